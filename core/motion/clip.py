@@ -1,0 +1,104 @@
+"""A skeleton in motion."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from . import kinematics, quat
+from .errors import MotionError
+from .skeleton import Skeleton
+from .vectors import Array, frozen
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """Immutable motion, in metres and seconds with Z up. Make a changed copy with `dataclasses.replace`."""
+
+    skeleton: Skeleton
+    rotations: Array
+    """(frames, joints, 4): unit quaternions, scalar first, each in its parent's axes."""
+    translations: Array
+    """(frames, joints, 3): each joint from its parent, the rest offset included."""
+    fps: float
+    name: str = "clip"
+    start: float = 0.0
+    """The time of the first frame on its file's own timeline: more than 0 after a lead-in."""
+    contacts: Array | None = None
+    """(frames, 2, 2), once known: whether the left and right foot's heel and ball are on the floor."""
+
+    def __post_init__(self) -> None:
+        frames, joints = len(self.rotations), len(self.skeleton)
+        shapes = {"rotations": (frames, joints, 4), "translations": (frames, joints, 3), "contacts": (frames, 2, 2)}
+        for name, shape in shapes.items():
+            if (values := getattr(self, name)) is None:
+                continue
+            if np.shape(values) != shape:
+                raise MotionError(f"The {name} of {self.name} have shape {np.shape(values)}, not {shape}.")
+            object.__setattr__(self, name, frozen(values, bool if name == "contacts" else float))
+        if not frames:
+            raise MotionError(f"{self.name} has no frames.")
+        if not 0 < self.fps < np.inf:
+            raise MotionError(f"The frame rate of {self.name} must be above zero, not {self.fps}.")
+
+    @classmethod
+    def at_rest(cls, skeleton: Skeleton, frames: int = 1, fps: float = 30.0, name: str = "clip") -> Clip:
+        offsets = np.broadcast_to(skeleton.offsets, (frames, len(skeleton), 3))
+        return cls(skeleton, quat.identity(frames, len(skeleton)), offsets, fps, name)
+
+    def __len__(self) -> int:
+        return len(self.rotations)
+
+    def __repr__(self) -> str:
+        return f"<Clip {self.name}: {len(self)} frames at {self.fps:g} fps, {len(self.skeleton)} joints>"
+
+    def __getitem__(self, frames: slice) -> Clip:
+        """Some of the frames, at the times they had."""
+        first, _, step = frames.indices(len(self))
+        return replace(
+            self,
+            rotations=self.rotations[frames],
+            translations=self.translations[frames],
+            contacts=None if self.contacts is None else self.contacts[frames],
+            fps=self.fps / abs(step),
+            start=self.start + first / self.fps,
+        )
+
+    @property
+    def duration(self) -> float:
+        """Seconds from the first frame to the last."""
+        return (len(self) - 1) / self.fps
+
+    @property
+    def times(self) -> Array:
+        return self.start + np.arange(len(self)) / self.fps
+
+    @cached_property
+    def world_rotations(self) -> Array:
+        """(frames, joints, 4)"""
+        return frozen(kinematics.world_rotations(self.skeleton.parents, self.rotations))
+
+    @cached_property
+    def positions(self) -> Array:
+        """(frames, joints, 3), in the world."""
+        return frozen(kinematics.world_positions(self.skeleton.parents, self.world_rotations, self.translations))
+
+    def point(self, joint: int, offset: Array) -> Array:
+        """(frames, 3): the world path of a point fixed to a joint."""
+        return self.positions[:, joint] + quat.rotate(self.world_rotations[:, joint], offset)
+
+    def sample(self, times: Array) -> Clip:
+        """The poses at the given times, as the frames of a new clip. The end poses hold outside the clip."""
+        frames = np.clip((np.asarray(times) - self.start) * self.fps, 0, len(self) - 1)
+        before = frames.astype(int)
+        after = np.minimum(before + 1, len(self) - 1)
+        share = (frames - before)[:, None]
+        moved = self.translations[after] - self.translations[before]
+        return replace(
+            self,
+            rotations=quat.slerp(self.rotations[before], self.rotations[after], share),
+            translations=self.translations[before] + share[..., None] * moved,
+            contacts=None if self.contacts is None else self.contacts[np.rint(frames).astype(int)],
+        )

@@ -1,0 +1,63 @@
+"""Between local and world space, for all frames at once."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from . import quat
+from .vectors import Array
+
+
+@lru_cache(maxsize=64)
+def generations(parents: tuple[int, ...]) -> list[tuple[list[int], list[int]]]:
+    """The joints at each depth below the roots, with their parents."""
+    depths: list[int] = []
+    levels: dict[int, list[int]] = {}
+    for joint, parent in enumerate(parents):
+        depths.append(0 if parent < 0 else depths[parent] + 1)
+        levels.setdefault(depths[-1], []).append(joint)
+    return [(joints, [parents[joint] for joint in joints]) for depth, joints in levels.items() if depth]
+
+
+def world_rotations(parents: tuple[int, ...], rotations: Array) -> Array:
+    world = np.array(rotations)
+    for joints, above in generations(parents):
+        world[:, joints] = quat.multiply(world[:, above], world[:, joints])
+    return world
+
+
+def world_positions(parents: tuple[int, ...], world: Array, translations: Array) -> Array:
+    """Positions from world rotations and local translations."""
+    positions = quat.rotate(of_parents(parents, world, quat.IDENTITY), translations)
+    for joints, above in generations(parents):
+        positions[:, joints] += positions[:, above]
+    return positions
+
+
+def of_parents(parents: Sequence[int], values: Array, at_root: Array | float) -> Array:
+    """Each joint's parent's entry of (frames, joints, ...) values."""
+    above = values[:, list(parents)]
+    above[:, np.less(parents, 0)] = at_root
+    return above
+
+
+def to_local(parents: Sequence[int], rotations: Array, positions: Array) -> tuple[Array, Array]:
+    """Local rotations and translations from world rotations and positions."""
+    undo = quat.inverse(of_parents(parents, rotations, quat.IDENTITY))
+    return quat.multiply(undo, rotations), quat.rotate(undo, positions - of_parents(parents, positions, 0))
+
+
+def impose(parents: Sequence[int], rotations: Array, targets: Mapping[int, Array]) -> Array:
+    """Local rotations that give some joints the world rotations in `targets`. The others keep theirs."""
+    rotations = np.array(rotations)
+    world: dict[int, Array] = {-1: quat.IDENTITY, **targets}
+
+    def in_world(joint: int) -> Array:
+        if joint not in world:
+            world[joint] = quat.multiply(in_world(parents[joint]), rotations[:, joint])
+        return world[joint]
+
+    for joint, target in targets.items():
+        rotations[:, joint] = quat.multiply(quat.inverse(in_world(parents[joint])), target)
+    return rotations

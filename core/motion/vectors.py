@@ -1,0 +1,36 @@
+"""Helpers on stacks of vectors, whose last axis holds the coordinates."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+UP = np.array([0.0, 0.0, 1.0])
+TINY = 1e-12
+
+
+def dot(a: Array, b: Array) -> Array:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def length(v: Array) -> Array:
+    return np.sqrt(dot(v, v))
+
+
+def unit(v: Array) -> Array:
+    """Scaled to length 1. A zero vector stays zero."""
+    return v / np.maximum(length(v), TINY)[..., None]
+
+
+def reject(v: Array, axis: Array) -> Array:
+    """The part of v at right angles to a unit axis."""
+    return v - dot(v, axis)[..., None] * axis
+
+
+def frozen(values: Any, dtype: type = float) -> Array:
+    """A read-only view, so that clips can share arrays safely."""
+    view: Array = np.asarray(values, dtype).view()
+    view.flags.writeable = False
+    return view
