@@ -1,0 +1,1 @@
+"""Reading and writing BVH and ASF/AMC."""

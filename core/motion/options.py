@@ -43,7 +43,9 @@ def _is_number(value: Any) -> bool:
 
 
 def _check_range(name: str, value: Any) -> None:
-    if not (isinstance(value, tuple | list) and len(value) == 2 and all(end is None or _is_number(end) for end in value)):
+    if not (
+        isinstance(value, tuple | list) and len(value) == 2 and all(end is None or _is_number(end) for end in value)
+    ):
         raise SettingError(f"{name} must be a first and a last second, either of which may be None, not {value!r}.")
     first, last = value
     if first is not None and last is not None and last <= first:

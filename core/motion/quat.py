@@ -171,3 +171,10 @@ def _wrapped(angles: Array) -> Array:
 
 def _size(angles: Array) -> Array:
     return np.abs(_wrapped(angles)).sum(axis=-1)
+
+
+def nearest_square(q: Array) -> Array:
+    """Of the 24 rotations that lay axes on axes, the one nearest to q."""
+    quarter_turns = np.indices((4, 4, 4)).reshape(3, -1).T * np.pi / 2
+    square = from_euler("XYZ", quarter_turns)
+    return shortest(square[np.abs(square @ q).argmax()])

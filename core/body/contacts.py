@@ -1,0 +1,71 @@
+"""Finding when heels and balls are on the floor."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..motion.clip import Clip
+from ..motion.filters import hysteresis, smooth, velocity, without_blips
+from ..motion.vectors import Array, length
+from . import landmarks
+from .humanoid import body_size, humanoid
+
+# A contact starts below the first of a pair and lasts while below the second. Metres and seconds, for a usual adult.
+_HEIGHT = (0.03, 0.055)
+_SPEED = (0.3, 0.6)
+_RUNNING_SLIP = 0.18  # a planted foot rolls at up to this share of the body's speed
+_NOISE = 0.015
+_BLIP = 0.05
+_IN_PLACE = 0.25  # planted feet that move faster than this are on a treadmill
+
+
+def with_contacts(clip: Clip) -> Clip:
+    """The clip with its contacts known. Labels that it already carries are kept."""
+    if clip.contacts is not None:
+        return clip
+    clip = humanoid(clip)
+    return replace(clip, contacts=_detect(clip))
+
+
+def _detect(clip: Clip) -> Array:
+    size = body_size(clip)
+    points = smooth(landmarks.feet(clip).reshape(-1, 4, 3), _NOISE, clip.fps) / size
+    velocities = velocity(points, clip.fps)
+    floor_velocity = _floor_velocity(points, velocities)
+    speeds = length(velocities - floor_velocity)
+    travel = velocity(landmarks.hips(clip).mean(axis=1) / size, clip.fps) - floor_velocity
+    pace = smooth(length(travel), 0.25, clip.fps, keep_ends=False)
+    slack = np.maximum(1, _RUNNING_SLIP * pace / _SPEED[0])[:, None]
+
+    heights = _heights(points, speeds < _SPEED[1] * slack)
+    sure, possible = ((heights < high) & (speeds < fast * slack) for high, fast in zip(_HEIGHT, _SPEED, strict=True))
+    labels = [without_blips(hysteresis(*flags), _BLIP, clip.fps) for flags in zip(sure.T, possible.T, strict=True)]
+    return np.transpose(labels).reshape(-1, 2, 2)
+
+
+def _floor_velocity(points: Array, velocities: Array) -> Array:
+    """Zero, unless the clip walks in place: then the floor slides by under the feet."""
+    heights = points[..., 2] - np.percentile(points[..., 2], 5, axis=0)
+    low = heights < _HEIGHT[0] / 2
+    sliding = np.median(velocities[low], axis=0) * [1, 1, 0]
+    stays = length(np.ptp(points.mean(axis=1), axis=0)) < 1
+    return sliding if stays and length(sliding) > _IN_PLACE else np.zeros(3)
+
+
+def _heights(points: Array, slow: Array) -> Array:
+    """Each point's height over the level it has when planted, on a floor that may slope."""
+    ground = points[..., :2] - points[..., :2].mean(axis=(0, 1))
+    heights = points[..., 2]
+    slow = slow | (heights == heights.min(axis=0))
+    # Unknowns: a slope along X and Y, and a level for each of the four points.
+    terms = np.concatenate([ground, np.broadcast_to(np.eye(4), (*heights.shape, 4))], axis=-1)
+    rows, seen = terms[slow], heights[slow]
+    # A foot that stays in one place says nothing of the slope, so lean towards a level floor.
+    prior = np.diag([0.02, 0.02, 1e-9, 1e-9, 1e-9, 1e-9])
+    weights = np.ones(len(rows))
+    for _ in range(8):
+        weighted = rows.T * weights / weights.sum()
+        floor = np.linalg.solve(weighted @ rows + prior, weighted @ seen)
+        # A raised heel or a foot held in the air is still too, so trust low points over high ones.
+        weights = 1 / (1 + (np.maximum(seen - rows @ floor, 0) / 0.005) ** 2)
+    return heights - terms @ floor

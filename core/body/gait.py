@@ -1,0 +1,111 @@
+"""Whether a clip walks or runs, when, and with what stride period."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..motion import quat
+from ..motion.clip import Clip
+from ..motion.filters import runs, without_blips
+from ..motion.vectors import Array, dot, length
+from . import landmarks
+from .contacts import with_contacts
+from .humanoid import body_size
+
+_SHORTEST_STEP = 0.25  # metres that a foot travels, for a usual adult; less is a shuffle
+_LONGEST_SWING = 1.3  # seconds
+_LONGEST_PAUSE = 0.8  # seconds on both feet within a walk
+_STRIDES = (0.35, 3.0)  # seconds, shortest and longest
+_LEAST_SWING = 0.06  # metres by which the feet's separation varies, RMS
+_REGULAR = 0.3  # mismatch from one stride to the next, where unrelated poses give 1
+_SEARCH_FPS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Gait:
+    period: float | None
+    """Seconds from one landing of a foot to its next. None for a clip that stands."""
+    stepping: Array
+    """(frames,): whether the feet are taking turns to step."""
+
+
+def gait_of(clip: Clip) -> Gait:
+    """A clip has a stride period when it steps regularly, for at least a third of its length."""
+    clip = with_contacts(clip)
+    aloft = _swings(clip)
+    stepping = _bridged(aloft.any(axis=0), _LONGEST_PAUSE * clip.fps)
+    for run in runs(stepping):
+        stepping[run] = (aloft[0, run] & ~aloft[1, run]).any() and (aloft[1, run] & ~aloft[0, run]).any()
+    separation = foot_separation(clip, landmarks.heading(clip, None)) / body_size(clip)
+    if stepping.mean() < 1 / 3 or length(separation[stepping].std(axis=0)) < _LEAST_SWING:
+        return Gait(None, stepping)
+    counted = _period_of_passes(separation, stepping, clip.fps)
+    # Repeats are finer than passes, but a short, turning or changing walk may not repeat.
+    repeated = _period_of_repeats(separation, stepping, clip.fps, longest=1.3 * counted if counted else _STRIDES[1])
+    return Gait(repeated or counted, stepping)
+
+
+def foot_separation(clip: Clip, heading: Array) -> Array:
+    """(frames, 3): the left ankle from the right, in the heading's axes. It goes round once a stride."""
+    ankles = landmarks.feet(clip)[:, :, 0]
+    return quat.rotate(quat.inverse(heading), ankles[:, 0] - ankles[:, 1])
+
+
+def stride_signal(separation: Array, stepping: Array) -> Array:
+    """(frames,): the feet's separation along its main direction, with mean 0 and variance 1 while they step."""
+    centred = separation - separation[stepping].mean(axis=0)
+    variances, directions = np.linalg.eigh(centred[stepping].T @ centred[stepping] / stepping.sum())
+    return centred @ directions[:, -1] / np.sqrt(variances[-1])
+
+
+def _swings(clip: Clip) -> Array:
+    """(2, frames): each foot's spells in the air that are steps."""
+    assert clip.contacts is not None
+    ankles = landmarks.feet(clip)[:, :, 0] / body_size(clip)
+    aloft = np.zeros((2, len(clip)), bool)
+    for side in (0, 1):
+        for swing in runs(~without_blips(clip.contacts[:, side].any(axis=1), 0.06, clip.fps)):
+            cut_short = swing.start == 0 or swing.stop == len(clip)
+            is_far = length(np.diff(ankles[swing, side], axis=0)).sum() > _SHORTEST_STEP / (4 if cut_short else 1)
+            aloft[side, swing] = is_far and swing.stop - swing.start < _LONGEST_SWING * clip.fps
+    return aloft
+
+
+def _bridged(flags: Array, frames: float) -> Array:
+    flags = flags.copy()
+    for gap in runs(~flags):
+        flags[gap] = gap.stop - gap.start < frames and flags.any()
+    return flags
+
+
+def _period_of_repeats(separation: Array, stepping: Array, fps: float, longest: float) -> float | None:
+    """The first lag after which the feet are as they were."""
+    spread = separation[stepping].var(axis=0).sum()
+    skip = max(1, int(fps / _SEARCH_FPS))
+    separation, stepping, fps = separation[::skip], stepping[::skip], fps / skip
+
+    def mismatch(lag: int) -> float:
+        both = stepping[lag:] & stepping[:-lag]
+        gaps = (separation[lag:] - separation[:-lag])[both]
+        return float(dot(gaps, gaps).mean() / (2 * spread)) if len(gaps) > lag / 5 else np.nan
+
+    lags = np.arange(max(1, int(_STRIDES[0] * fps)), min(int(longest * fps) + 2, len(stepping)))
+    costs = np.array([mismatch(lag) for lag in lags])
+    before, at, after = costs[:-2], costs[1:-1], costs[2:]
+    for best in np.flatnonzero((at < _REGULAR) & (at < before) & (at <= after)):
+        between_lags = (before[best] - after[best]) / (2 * (before[best] - 2 * at[best] + after[best]))
+        return float(lags[best + 1] + between_lags) / fps
+    return None
+
+
+def _period_of_passes(separation: Array, stepping: Array, fps: float) -> float | None:
+    """Twice the usual time between the moments at which the feet pass each other, if those come evenly."""
+    swing = stride_signal(separation, stepping)
+    wide = np.flatnonzero((np.abs(swing) > 0.3) | np.isin(np.arange(len(swing)), [0, len(swing) - 1]))
+    flips = np.flatnonzero(swing[wide[1:]] * swing[wide[:-1]] < 0)
+    before, after = wide[flips], wide[flips + 1]
+    passes = (before + (after - before) * swing[before] / (swing[before] - swing[after]))[stepping[after]] / fps
+    periods = passes[2:] - passes[:-2] if len(passes) > 2 else 2 * np.diff(passes)
+    usual = float(np.median(periods)) if len(periods) else 0.0
+    is_even = _STRIDES[0] < usual < _STRIDES[1] and np.mean(np.abs(periods - usual) < 0.25 * usual) > 0.6
+    return usual if is_even else None

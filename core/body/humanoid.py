@@ -1,0 +1,200 @@
+"""Mapping a skeleton to human roles, from its shape in motion first and its names second."""
+
+from contextlib import suppress
+from dataclasses import astuple, replace
+from itertools import permutations
+
+import numpy as np
+
+from ..motion import quat
+from ..motion.clip import Clip
+from ..motion.errors import RigError
+from ..motion.roles import SIDES, Arm, Leg, Roles
+from ..motion.skeleton import Skeleton
+from ..motion.vectors import Array, dot, length, unit
+from . import names
+from .limbs import Figure, Limb, LimbPair, limb_pairs
+
+USUAL_LEG = 0.85
+"""Metres of thigh and shin. Thresholds are stated for this leg, and scaled by `body_size`."""
+
+
+def humanoid(clip: Clip) -> Clip:
+    """The clip with its skeleton's roles known, or a RigError that says why it has none."""
+    if clip.skeleton.roles is not None:
+        return clip
+    return replace(clip, skeleton=replace(clip.skeleton, roles=_identify(clip)))
+
+
+def with_roles_if_any(clip: Clip) -> Clip:
+    with suppress(RigError):
+        return humanoid(clip)
+    return clip
+
+
+def roles_of(clip: Clip) -> Roles:
+    return clip.skeleton.roles or _identify(clip)
+
+
+def role_names(clip: Clip) -> dict[str, list[str]]:
+    """The names of the joints that have a role, by body part."""
+    roles = roles_of(clip)
+    parts = {"pelvis": (roles.pelvis,), "spine": roles.spine, "neck": roles.neck, "head": (roles.head,)}
+    parts |= {f"{side} arm": astuple(arm) for side, arm in zip(SIDES, roles.arms, strict=True)}
+    parts |= {f"{side} leg": astuple(leg) for side, leg in zip(SIDES, roles.legs, strict=True)}
+    joints = {part: dict.fromkeys(chain) for part, chain in parts.items()}
+    return {
+        part: [clip.skeleton.names[joint] for joint in chain if joint is not None] for part, chain in joints.items()
+    }
+
+
+def leg_length(clip: Clip) -> float:
+    """Thigh and shin, as they are in the clip: position channels may differ from the rest offsets."""
+    skeleton = clip.skeleton
+    offsets = skeleton.offsets if is_collapsed(clip) else clip.translations[len(clip) // 2]
+    bones = [skeleton.lineage(leg.ankle)[len(skeleton.lineage(leg.hip)) :] for leg in roles_of(clip).legs]
+    return float(length(offsets[bones[0] + bones[1]]).sum() / 2)
+
+
+def is_collapsed(clip: Clip) -> bool:
+    """Whether the clip puts its joints on one spot, as position channels do that were meant to add to the offsets."""
+    had_length = length(clip.skeleton.offsets) > 0
+    kept = length(clip.translations[0, had_length]) / length(clip.skeleton.offsets[had_length])
+    return bool(had_length.sum() > 2 and np.median(kept) < 0.01)
+
+
+def body_size(clip: Clip) -> float:
+    """1 for a usual adult."""
+    return leg_length(clip) / USUAL_LEG
+
+
+def _identify(clip: Clip) -> Roles:
+    skeleton = clip.skeleton
+    rest = Figure(Clip.at_rest(skeleton))
+    figure = rest if is_collapsed(clip) else Figure(clip)
+    bodies = _possible_bodies(figure, clip.name)
+    legs, arms = bodies[0]
+    # Some rigs rest in no human pose at all. One that stands is a better witness than any motion.
+    stands_at_rest = _uprightness(rest, legs, arms)[0] > 0.8
+    if not stands_at_rest and any(_on_all_fours(figure, *body) for body in bodies):
+        raise RigError(f"{clip.name} is not a humanoid: it stands on four legs.")
+    if not all(figure.is_joint(limb.end) for limb in legs.limbs):
+        raise RigError(f"{clip.name} has no feet: each leg needs a hip, a knee and an ankle joint.")
+
+    def joint(point: int | None) -> int | None:
+        return point if point is not None and figure.is_joint(point) else None
+
+    by_name = names.leftness(figure.names[legs.limbs[0].upper]) - names.leftness(figure.names[legs.limbs[1].upper])
+    by_shape = _leftness(figure, legs) + 2 * stands_at_rest * _leftness(rest, legs)
+    left_leg, right_leg = legs.limbs if by_shape + 0.02 * by_name >= 0 else legs.limbs[::-1]
+    points = (rest if stands_at_rest else figure).points
+    leftwards = points[:, left_leg.upper] - points[:, right_leg.upper]
+    left_arm, right_arm = sorted(arms.limbs, key=lambda arm: -dot(points[:, arm.upper], leftwards).sum())
+    neck, head = _neck_and_head(figure, legs, arms)
+    return Roles(
+        pelvis=legs.fork,
+        spine=_only_above(skeleton, arms.fork, legs.fork),
+        neck=neck,
+        head=head,
+        arms=(
+            Arm(left_arm.root, left_arm.upper, left_arm.middle, joint(left_arm.end)),
+            Arm(right_arm.root, right_arm.upper, right_arm.middle, joint(right_arm.end)),
+        ),
+        legs=(
+            Leg(left_leg.upper, left_leg.middle, left_leg.end, joint(left_leg.beyond)),
+            Leg(right_leg.upper, right_leg.middle, right_leg.end, joint(right_leg.beyond)),
+        ),
+    )
+
+
+def _only_above(skeleton: Skeleton, joint: int, other: int) -> tuple[int, ...]:
+    """The joints down to `joint` that do not also carry `other`."""
+    shared = set(skeleton.lineage(other))
+    return tuple(above for above in skeleton.lineage(joint) if above not in shared)
+
+
+def _possible_bodies(figure: Figure, name: str) -> list[tuple[LimbPair, LimbPair]]:
+    """Each way to take one pair of limbs as legs and another as arms, the best first."""
+    skeleton, pairs = figure.skeleton, limb_pairs(figure)
+
+    def apart(legs: LimbPair, arms: LimbPair) -> bool:
+        above_legs, above_arms = ({*skeleton.lineage(pair.fork), *_roots(pair)} for pair in (legs, arms))
+        return not (_roots(legs) & above_arms or _roots(arms) & above_legs)
+
+    def spine_between(legs: LimbPair, arms: LimbPair) -> bool:
+        return len(_only_above(skeleton, arms.fork, legs.fork)) > len(_only_above(skeleton, legs.fork, arms.fork))
+
+    def misfit(body: tuple[LimbPair, LimbPair]) -> float:
+        legs, arms = body
+        # Real legs lead away from the chest. IK controls and tails do not.
+        hip, ankle = (length(_middle(figure, legs, part) - figure.points[:, arms.fork]) for part in ("upper", "end"))
+        size = (legs.span + arms.span) / max(pair.span for pair in pairs)
+        return legs.misfit + arms.misfit - 10 * size - 20 * float((ankle - hip).max()) / legs.span
+
+    bodies = [body for body in permutations(pairs, 2) if apart(*body)]
+    if not bodies:
+        found = "only one pair of limbs" if pairs else "no pair of limbs"
+        raise RigError(f"{name} is not a humanoid: it has {found}, where two legs, a spine and two arms are needed.")
+    bodies = [body for body in bodies if spine_between(*body)]
+    if not bodies:
+        raise RigError(f"{name} has no spine: an upper body needs at least one joint between the legs and the arms.")
+    return sorted(bodies, key=misfit)
+
+
+def _roots(pair: LimbPair) -> set[int]:
+    return {limb.root for limb in pair.limbs}
+
+
+def _middle(figure: Figure, pair: LimbPair, part: str) -> Array:
+    return figure.points[:, [getattr(limb, part) for limb in pair.limbs]].mean(axis=1)
+
+
+def _uprightness(figure: Figure, legs: LimbPair, arms: LimbPair) -> Array:
+    """(poses,): 1 where the trunk is in line with both legs."""
+    trunk = unit(_middle(figure, arms, "upper") - _middle(figure, legs, "upper"))
+    return np.min([dot(trunk, unit(figure.points[:, leg.upper] - figure.points[:, leg.end])) for leg in legs.limbs], 0)
+
+
+def _on_all_fours(figure: Figure, legs: LimbPair, arms: LimbPair) -> bool:
+    """Whether the limbs stand side by side under the trunk in most poses."""
+    hind, fore = (unit(_middle(figure, pair, "end") - _middle(figure, pair, "upper")) for pair in (legs, arms))
+    return bool(np.mean((dot(hind, fore) > 0.5) & (np.abs(_uprightness(figure, legs, arms)) < 0.6)) > 0.7)
+
+
+def _leftness(figure: Figure, legs: LimbPair) -> float:
+    """Above zero if the first leg is the left one: knees and feet point forwards, which tells left from right."""
+
+    def leftwards(limb: Limb) -> Array:
+        hip, knee, ankle = (figure.points[:, point] for point in (limb.upper, limb.middle, limb.end))
+        foot = figure.points[:, figure.chain(limb.end)[-1]] - ankle
+        return np.cross(unit(hip - ankle), knee - (hip + ankle) / 2 + foot) / legs.span
+
+    first, second = legs.limbs
+    across = unit(figure.points[:, first.upper] - figure.points[:, second.upper])
+    return float(dot(leftwards(first) + leftwards(second), across).mean())
+
+
+def _neck_and_head(figure: Figure, legs: LimbPair, arms: LimbPair) -> tuple[tuple[int, ...], int | None]:
+    skeleton = figure.skeleton
+    chest = figure.points[:, arms.fork]
+    trunk = unit(_middle(figure, arms, "upper") - _middle(figure, legs, "upper"))
+
+    def height(branch: int) -> float:
+        return float(dot(figure.points[:, figure.chain(branch)] - chest[:, None], trunk[:, None]).mean(axis=0).max())
+
+    branches = [child for child in skeleton.children[arms.fork] if child not in _roots(arms) and height(child) > 0]
+    if not branches:
+        return (), None
+    chain = [point for point in figure.chain(max(branches, key=height)) if figure.is_joint(point)]
+    # The head is where the face branches off, or else the last joint that is more than a marker of its top.
+    forks = [joint for joint in chain if len(skeleton.children[joint]) > 1]
+    named = [joint for joint in chain if names.is_head(skeleton.names[joint])]
+    head = (named or forks or [chain[-2] if _ends_in_marker(figure, chain) else chain[-1]])[0]
+    return tuple(chain[: chain.index(head)]), head
+
+
+def _ends_in_marker(figure: Figure, chain: list[int]) -> bool:
+    if len(chain) < 3:
+        return False
+    never_turns = quat.angle(figure.poses.rotations[:, chain[-1]]).max() < 1e-4
+    return bool(never_turns and figure.lengths[chain[-1]] > 1.3 * figure.lengths[chain[-2]])

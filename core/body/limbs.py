@@ -1,0 +1,138 @@
+"""Finding pairs of limbs by shape: twin branches, each with two long, straight bones of about one length."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from ..motion.clip import Clip
+from ..motion.vectors import TINY, Array, length
+from . import names
+
+_POSES = 24
+_MOST_STATIONS = 12  # past these a chain is fingers, toes or a tail
+_WORST_FIT = 25.0
+_SMALLEST_LIMB = 0.35  # of the largest
+
+
+class Figure:
+    """A skeleton's joints, then its end sites, as one tree of points in a few of a clip's poses."""
+
+    def __init__(self, clip: Clip) -> None:
+        skeleton = self.skeleton = clip.skeleton
+        frames = np.unique(np.linspace(0, len(clip) - 1, _POSES).astype(int))
+        self.poses = replace(
+            clip, rotations=clip.rotations[frames], translations=clip.translations[frames], contacts=None
+        )
+        tips = [self.poses.point(joint, offset)[:, None] for joint, offset in skeleton.end_sites.items()]
+        self.points = np.concatenate([self.poses.positions, *tips], axis=1)
+        self.names = [*skeleton.names, *[""] * len(tips)]
+        parents = [*skeleton.parents, *skeleton.end_sites]
+        self.lengths = np.median(length(self.points - self.points[:, parents]), axis=0)
+
+        self.reach = np.zeros(len(parents))
+        """The length of the longest chain below each point."""
+        self._onward: dict[int, int] = {}
+        for point, parent in reversed(list(enumerate(parents))):
+            if parent >= 0 and self.reach[point] + self.lengths[point] >= self.reach[parent]:
+                self.reach[parent] = self.reach[point] + self.lengths[point]
+                self._onward[parent] = point
+
+    def is_joint(self, point: int) -> bool:
+        return point < len(self.skeleton)
+
+    def chain(self, point: int) -> list[int]:
+        """The longest way down from a point."""
+        chain = [point]
+        while chain[-1] in self._onward:
+            chain.append(self._onward[chain[-1]])
+        return chain
+
+    def stations(self, point: int) -> list[list[int]]:
+        """That chain, with points that coincide taken together."""
+        stations = [[point]]
+        for below in self.chain(point)[1:]:
+            if self.lengths[below] > 0.005 * self.reach[point]:
+                stations.append([])
+            stations[-1].append(below)
+        return stations[:_MOST_STATIONS]
+
+
+@dataclass(frozen=True)
+class Limb:
+    """Points of a figure. Those from `end` on may be end sites."""
+
+    root: int
+    upper: int
+    middle: int
+    end: int
+    beyond: int | None
+
+
+@dataclass(frozen=True)
+class LimbPair:
+    fork: int
+    limbs: tuple[Limb, Limb]
+    span: float
+    """The length of the two long bones together."""
+    misfit: float
+    """How unlike a human limb: a sum of squared deviations, each in its usual spread."""
+
+
+def limb_pairs(figure: Figure) -> list[LimbPair]:
+    """Every pair of branches that could be arms or legs."""
+    branches = [
+        (min(figure.reach[one], figure.reach[other]), fork, one, other)
+        for fork, children in enumerate(figure.skeleton.children)
+        for one, other in combinations([child for child in children if figure.reach[child] > 0], 2)
+    ]
+    pairs: list[LimbPair] = []
+    longest = 0.0
+    for reach, fork, one, other in sorted(branches, reverse=True):
+        if reach < _SMALLEST_LIMB * longest:
+            break
+        if (pair := _best_fit(figure, fork, one, other)) and pair.misfit < _WORST_FIT:
+            pairs.append(pair)
+            longest = max(longest, pair.span)
+    return [pair for pair in pairs if pair.span >= _SMALLEST_LIMB * longest]
+
+
+def _best_fit(figure: Figure, fork: int, *roots: int) -> LimbPair | None:
+    sides = [figure.stations(root) for root in roots]
+    count = min(map(len, sides))
+    if count < 3:
+        return None
+    triples = np.array(list(combinations(range(count), 3)))
+    upper, middle, end = triples.T
+    firsts = np.array([[station[0] for station in side[:count]] for side in sides])
+    points = figure.points[:, firsts]  # (poses, sides, stations, 3)
+    along = figure.reach[firsts[:, :1]] - figure.reach[firsts]
+
+    bones, misfit = [], np.zeros(len(triples))
+    for start, stop in pairwise(triples.T):
+        chord, arc = length(points[:, :, stop] - points[:, :, start]), along[:, stop] - along[:, start]
+        # A twist joint may lie within a bone, but not one that bends it.
+        misfit += (stop - start > 1) * 60 * (1 - chord.min(axis=0) / arc).mean(axis=0) + 0.7 * (stop - start - 1)
+        misfit += _deviation(arc[0] / arc[1], 1, 0.08)
+        bones.append(arc.mean(axis=0))
+    first, second = bones
+    half_width = np.median(length(points[:, 0] - points[:, 1]), axis=0)[upper] / 2
+    misfit += _deviation(second / first, 0.9, 0.3)
+    misfit += _deviation(figure.reach[firsts].min(axis=0)[end] / second + 0.15, 0.65, 0.6)
+    misfit += _deviation(half_width / first + 0.03, 0.4, 0.7)
+    misfit += (np.maximum(along.mean(axis=0)[upper] / first - 0.8, 0) / 0.3) ** 2
+    for named, chosen in ((names.is_middle_of_limb, middle), (names.is_end_of_limb, end)):
+        misfit -= 1.5 * np.array([any(named(figure.names[point]) for point in at) for at in sides[0]])[chosen]
+
+    best = misfit.argmin()
+    one, other = (_limb(side, *triples[best]) for side in sides)
+    return LimbPair(fork, (one, other), float(first[best] + second[best]), float(misfit[best]))
+
+
+def _limb(stations: list[list[int]], upper: int, middle: int, end: int) -> Limb:
+    beyond = stations[end + 1][0] if end + 1 < len(stations) else None
+    return Limb(stations[0][0], stations[upper][-1], stations[middle][-1], stations[end][0], beyond)
+
+
+def _deviation(ratio: Array, usual: float, spread: float) -> Array:
+    return (np.log(np.maximum(ratio, TINY) / usual) / spread) ** 2

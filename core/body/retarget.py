@@ -1,0 +1,104 @@
+"""Moving a clip to another skeleton of its family: another person's, or a rig with a like rest pose."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..motion import kinematics, quat
+from ..motion.clip import Clip
+from ..motion.errors import RigError
+from ..motion.skeleton import Skeleton
+from ..motion.vectors import Array, dot, unit
+from . import landmarks, names
+from .humanoid import humanoid, leg_length, roles_of
+
+_UNLIKE_RESTS = np.radians(50)
+_NEARLY_SQUARE = np.radians(15)
+
+
+def same_build(one: Skeleton, other: Skeleton) -> bool:
+    """Whether the two have the same joints, at the same places to a tenth of a millimetre."""
+    alike = one.names == other.names and one.parents == other.parents
+    return alike and np.allclose(one.offsets, other.offsets, rtol=0, atol=1e-4)
+
+
+def retarget(clip: Clip, like: Clip) -> Clip:
+    """The clip on the skeleton of `like`, its travel scaled by leg length. Joints that it lacks stay at rest."""
+    clip, like = humanoid(clip), humanoid(like)
+    skeleton = like.skeleton
+    if same_build(clip.skeleton, skeleton):
+        return replace(clip, skeleton=skeleton)
+    turn = _turn_between_rests(clip, like)
+    matched = counterparts(clip, like)
+    targets, sources = list(matched), list(matched.values())
+    corrections = np.tile(turn, (len(skeleton), 1))
+    for (joint, bone), (_, source_bone) in zip(_limb_bones(like), _limb_bones(clip), strict=True):
+        corrections[joint] = quat.multiply(quat.between(quat.rotate(turn, bone), source_bone), turn)
+        corrections[skeleton.subtree(joint)] = corrections[joint]
+    world = quat.multiply(clip.world_rotations[:, sources], corrections[targets])
+
+    rest = Clip.at_rest(skeleton, len(clip))
+    rotations = kinematics.impose(
+        skeleton.parents, rest.rotations, dict(zip(targets, world.swapaxes(0, 1), strict=True))
+    )
+    moved = replace(clip, skeleton=skeleton, rotations=rotations, translations=rest.translations)
+    travel = landmarks.hips(clip).mean(axis=1) * leg_length(moved) / leg_length(clip)
+    translations = np.array(rest.translations)
+    translations[:, skeleton.lineage(roles_of(like).pelvis)[0]] += travel - landmarks.hips(moved).mean(axis=1)
+    return replace(moved, translations=translations)
+
+
+def counterparts(clip: Clip, like: Clip) -> dict[int, int]:
+    """For each joint of `like` that the clip can drive, the clip's joint: by role, and between roles by name."""
+    source, target = roles_of(clip), roles_of(like)
+    by_name = {names.bare(name): joint for joint, name in enumerate(clip.skeleton.names)}
+    pairs: list[tuple[int | None, int | None]] = [
+        (joint, by_name.get(names.bare(name))) for joint, name in enumerate(like.skeleton.names)
+    ]
+    pairs += [(target.pelvis, source.pelvis), (target.head, source.head)]
+    pairs += _along(target.spine, source.spine) + _along(target.neck, source.neck)
+    for arm, other in zip(target.arms, source.arms, strict=True):
+        pairs += [(arm.root, other.root if other.root != other.shoulder else source.chest)]
+        pairs += [(arm.shoulder, other.shoulder), (arm.elbow, other.elbow), (arm.wrist, other.wrist)]
+    for leg, twin in zip(target.legs, source.legs, strict=True):
+        pairs += [(leg.hip, twin.hip), (leg.knee, twin.knee), (leg.ankle, twin.ankle), (leg.toe, twin.toe)]
+    return dict(sorted({joint: other for joint, other in pairs if joint is not None and other is not None}.items()))
+
+
+def _along(chain: tuple[int, ...], other: tuple[int, ...]) -> list[tuple[int | None, int | None]]:
+    """Each joint of a chain with the one as far along the other; the top goes with the top."""
+    return [(joint, other[-(-rank * len(other) // len(chain)) - 1]) for rank, joint in enumerate(chain, 1) if other]
+
+
+def _limb_bones(clip: Clip) -> list[tuple[int, Array]]:
+    """The eight long bones: the joint that each hangs from, and its direction at rest."""
+    skeleton, roles = clip.skeleton, roles_of(clip)
+    rest = skeleton.rest_positions
+    limbs = [(arm.shoulder, arm.elbow, arm.wrist) for arm in roles.arms]
+    limbs += [(leg.hip, leg.knee, leg.ankle) for leg in roles.legs]
+    bones = []
+    for upper, middle, end in limbs:
+        lower = skeleton.tip(middle) if end is None else rest[end] - rest[middle]
+        bones += [(upper, unit(rest[middle] - rest[upper])), (middle, unit(lower))]
+    return bones
+
+
+def _turn_between_rests(clip: Clip, like: Clip) -> Array:
+    """The rotation that lays the rest pose of `like` on the clip's. Rest poses that no turn will match are refused."""
+
+    def directions(clip: Clip) -> Array:
+        rest = Clip.at_rest(clip.skeleton)
+        hips, shoulders, feet = landmarks.hips(rest)[0], landmarks.shoulders(rest)[0], landmarks.feet(rest)[0]
+        trunk = (shoulders - hips).mean(axis=0)
+        return unit(np.array([hips[0] - hips[1], shoulders[0] - shoulders[1], trunk, *(feet[:, 0] - hips)]))
+
+    wanted, given = directions(clip), directions(like)
+    turn = quat.fit(given, wanted)
+    if dot(quat.rotate(turn, given), wanted).min() < np.cos(_UNLIKE_RESTS):
+        raise RigError(
+            f"{clip.name} and {like.name} are on rigs of different families, whose rest poses do not compare. "
+            "Retarget one of them to the other's rig first."
+        )
+    # Rigs are built along axes. What is left over is a difference of build, and no turn.
+    square = quat.nearest_square(turn)
+    return square if quat.angle(quat.multiply(turn, quat.inverse(square))) < _NEARLY_SQUARE else turn

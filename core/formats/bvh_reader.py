@@ -1,0 +1,81 @@
+"""BVH to clips."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from ..motion import quat
+from ..motion.clip import Clip
+from ..motion.skeleton import Conventions, Skeleton, unique_names
+from ..motion.vectors import Array
+from .bvh_hierarchy import Joint, parse_hierarchy
+from .bvh_rows import parse_motion
+from .numbers import without_gaps
+from .parsed import Parsed
+from .text import read_text
+
+_MOTION = re.compile(r"(?:^|(?<=\}))[^\S\n]*MOTION\b:?", re.I | re.M)
+_DEFAULT_FPS = 30.0
+
+
+def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
+    text, warnings = read_text(path), list[str]()
+    split = _MOTION.search(text, text.find("}") + 1)
+    head, body = (text[: split.start()], text[split.end() :]) if split else (text, "")
+    joints = parse_hierarchy(path, head)
+    columns = [(joint.name, channel) for joint in joints for channel in joint.channels]
+    rows, fps = parse_motion(path, body, head.count("\n") + 1, len(columns), warnings)
+    turns = [360 * channel.endswith("ROTATION") for _, channel in columns]
+    rows = without_gaps(path, rows, [name for name, _ in columns], turns, fill_gaps, warnings)
+    if not len(rows):
+        warnings.append("The file holds a skeleton and no frames; it is shown at rest.")
+    if not np.allclose(rows[:, [channel.endswith("SCALE") for _, channel in columns]], 1, atol=1e-3):
+        warnings.append("The file scales some joints. That is left out: every joint keeps its size.")
+
+    rotations, translations = _poses(joints, rows)
+    roots = [index for index, joint in enumerate(joints) if joint.parent < 0]
+    clips = []
+    for first, stop in pairwise([*roots, len(joints)]):
+        skeleton = _skeleton(joints[first:stop], first, warnings)
+        name = path.stem if len(roots) == 1 else f"{path.stem}.{len(clips) + 1}"
+        clips.append(Clip(skeleton, rotations[:, first:stop], translations[:, first:stop], fps or _DEFAULT_FPS, name))
+    return Parsed(clips, [path], states_rate=fps is not None, warnings=warnings)
+
+
+def _rotation_order(joint: Joint) -> str:
+    return "".join(channel[0] for channel in joint.channels if channel.endswith("ROTATION"))
+
+
+def _poses(joints: list[Joint], rows: Array) -> tuple[Array, Array]:
+    """Position channels replace the OFFSET, as Blender reads them."""
+    rotations = quat.identity(max(len(rows), 1), len(joints))
+    translations = np.tile([joint.offset for joint in joints], (len(rotations), 1, 1))
+    if not len(rows):
+        return rotations, translations
+    by_order: dict[str, dict[int, list[int]]] = {}
+    columns = iter(range(rows.shape[1]))
+    for index, joint in enumerate(joints):
+        for channel, column in zip(joint.channels, columns, strict=False):
+            if channel.endswith("POSITION"):
+                translations[:, index, "XYZ".index(channel[0])] = rows[:, column]
+            elif channel.endswith("ROTATION"):
+                by_order.setdefault(_rotation_order(joint), {}).setdefault(index, []).append(column)
+    for order, alike in by_order.items():
+        rotations[:, list(alike)] = quat.from_euler(order, np.radians(rows[:, list(alike.values())]))
+    return rotations, translations
+
+
+def _skeleton(joints: list[Joint], first: int, warnings: list[str]) -> Skeleton:
+    names = unique_names(joint.name for joint in joints)
+    for joint, name in zip(joints, names, strict=True):
+        if name != joint.name:
+            warnings.append(f"Two joints are named {joint.name}; the later one is now {name}.")
+    return Skeleton(
+        names=tuple(names),
+        parents=tuple(max(joint.parent - first, -1) for joint in joints),
+        offsets=np.array([joint.offset for joint in joints]),
+        end_sites={index: np.array(joint.end_site) for index, joint in enumerate(joints) if joint.end_site},
+        conventions=Conventions(channels=dict(zip(names, map(_rotation_order, joints), strict=True))),
+    )

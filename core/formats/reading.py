@@ -1,0 +1,96 @@
+"""A capture file to clips in metres with Z up."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from ..body.humanoid import is_collapsed, with_roles_if_any
+from ..motion.clip import Clip
+from ..motion.errors import FileError
+from ..motion.options import Settings, option
+from .amc_reader import read_amc
+from .bvh_reader import read_bvh
+from .lead_in import lead_in_frames, without_lead_in
+from .parsed import Parsed
+from .space import from_file_space, guess_unit, guess_up, unit_name
+
+UP_AXES = {axis: (axis.upper(), f"The file's {axis.upper()} axis points up") for axis in "yzx"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadSettings(Settings):
+    scale: float | None = option(
+        "number", None, "Unit", "Metres per file unit. Guessed from the legs unless given", low=1e-6, high=1e3
+    )
+    up: str | None = option("choice", None, "Up Axis", "The file's up axis. Guessed unless given", choices=UP_AXES)
+    file_fps: float | None = option(
+        "number",
+        None,
+        "File Rate",
+        "Frames per second of the file, where it gives none or a wrong one",
+        low=0.01,
+        high=1e4,
+    )
+    asf: str | PathLike[str] | None = option(
+        "path", None, "Skeleton", "The ASF file of an AMC motion. Looked for beside it unless given"
+    )
+    keep_lead_in: bool = option("flag", False, "Keep Lead-in", "Keep the T-pose and empty frames that open some files")
+    fill_gaps: bool = option("flag", False, "Fill Gaps", "Fill missing values from the neighbouring frames")
+
+
+@dataclass(frozen=True)
+class Reading:
+    clips: tuple[Clip, ...]
+    """One for each root in the file."""
+    files: tuple[Path, ...]
+    """All that was read: the motion, and the ASF of an AMC."""
+    lead_in: int
+    """How many frames of lead-in the first clip had, kept or not."""
+    guesses: tuple[str, ...]
+    """What the file left open and was worked out, in words."""
+    warnings: tuple[str, ...]
+
+    @property
+    def clip(self) -> Clip:
+        return self.clips[0]
+
+
+def read(path: str | PathLike[str], settings: ReadSettings = ReadSettings()) -> Reading:
+    """Read a BVH or AMC file."""
+    parsed = _parse(Path(path), settings)
+    whole = [replace(clip, fps=settings.file_fps or clip.fps) for clip in parsed.clips]
+    lead_ins = [lead_in_frames(clip) for clip in whole]
+    clips = [with_roles_if_any(without_lead_in(*pair)) for pair in zip(whole, lead_ins, strict=True)]
+
+    # The roots of one file share its space, and a human tells most about it.
+    witness = next((clip for clip in clips if clip.skeleton.roles), clips[0])
+    scale, up = settings.scale or parsed.metres_per_unit or guess_unit(witness), settings.up or guess_up(witness)
+    guesses = [] if settings.scale or parsed.metres_per_unit else [unit_name(scale)]
+    guesses += [] if settings.up else [f"{up.upper()} up"]
+    if not (parsed.states_rate or settings.file_fps):
+        guesses.append(f"{witness.fps:g} fps")
+        if len(parsed.files) == 1:
+            parsed.warnings.append(
+                f"The file gives no frame time; took {witness.fps:g} fps. Set File Rate (--file-fps)."
+            )
+
+    if is_collapsed(witness):
+        parsed.warnings.append(
+            "The position channels put all joints on one spot. They replace each OFFSET, as in Blender's importer; "
+            "the program that wrote this file meant them to add."
+        )
+    if settings.keep_lead_in:
+        clips = [replace(kept, skeleton=clip.skeleton) for kept, clip in zip(whole, clips, strict=True)]
+    placed = tuple(from_file_space(clip, scale, up) for clip in clips)
+    return Reading(placed, tuple(parsed.files), lead_ins[0], tuple(guesses), tuple(parsed.warnings))
+
+
+def _parse(path: Path, settings: ReadSettings) -> Parsed:
+    match path.suffix.lower():
+        case ".bvh":
+            return read_bvh(path, settings.fill_gaps)
+        case ".amc":
+            return read_amc(path, Path(settings.asf) if settings.asf else None, settings.fill_gaps)
+        case ".asf":
+            raise FileError(f"{path.name} is a skeleton with no motion. Open an AMC file that goes with it.")
+    raise FileError(f"{path} is a folder, not a clip." if path.is_dir() else f"{path.name} is not a .bvh or .amc file.")

@@ -1,0 +1,78 @@
+"""A clip to a capture file, in the units, axes and channel orders that it came with."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ..motion import quat
+from ..motion.clip import Clip
+from ..motion.errors import FileError
+from ..motion.options import Settings, option
+from ..motion.resampling import resample
+from ..motion.skeleton import Skeleton, unique_names
+from .amc_writer import acclaim_texts
+from .bvh_writer import bvh_text
+from .reading import UP_AXES
+from .space import to_file_space
+from .text import write_texts
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteSettings(Settings):
+    fps: float | None = option(
+        "number", None, "Frame Rate", "Frames per second to write. The clip's own unless given", low=0.01, high=1e4
+    )
+    out_scale: float | None = option(
+        "number", None, "Unit", "Metres per unit to write. The source file's unless given", low=1e-6, high=1e3
+    )
+    out_up: str | None = option(
+        "choice", None, "Up Axis", "The up axis to write. The source file's unless given", choices=UP_AXES
+    )
+
+
+def write(clip: Clip, path: str | PathLike[str], settings: WriteSettings = WriteSettings()) -> list[Path]:
+    """Write BVH or AMC, by the extension, whole or not at all. Returns the files: an AMC brings its ASF."""
+    files = files_for(path)
+    if not (np.isfinite(clip.rotations).all() and np.isfinite(clip.translations).all()):
+        raise FileError(f"Cannot write {files[0].name}: {clip.name} holds values that are not finite.")
+    clip = _with_one_root(resample(clip, settings.fps or clip.fps))
+    conventions = clip.skeleton.conventions
+    clip = to_file_space(clip, settings.out_scale or conventions.metres_per_unit, settings.out_up or conventions.up)
+    texts = [bvh_text(clip)] if len(files) == 1 else acclaim_texts(clip, files[1].name)[::-1]
+    write_texts(dict(zip(files, texts, strict=True)))
+    return files
+
+
+def files_for(path: str | PathLike[str], sparing: Iterable[Path] = ()) -> list[Path]:
+    """The files that writing to this path makes. It is an error if one of them is among those to spare."""
+    path = Path(path)
+    if path.suffix.lower() not in (".bvh", ".amc"):
+        raise FileError(f"Cannot tell what to write to {path}: end its name in .bvh or .amc.")
+    files = [path] if path.suffix.lower() == ".bvh" else [path, path.with_suffix(".asf")]
+    for source in sparing:
+        if any(file.exists() and file.samefile(source) for file in files):
+            raise FileError(f"Writing {path.name} would overwrite the input {source}. Choose another name.")
+    return files
+
+
+def _with_one_root(clip: Clip) -> Clip:
+    """An armature may have several roots, which a file would part into several characters."""
+    old = clip.skeleton
+    if len(old.roots) == 1:
+        return clip
+    skeleton = Skeleton(
+        names=(unique_names([*old.names, "Root"])[-1], *old.names),
+        parents=(-1, *(parent + 1 for parent in old.parents)),
+        offsets=np.insert(old.offsets, 0, 0, axis=0),
+        end_sites={joint + 1: offset for joint, offset in old.end_sites.items()},
+        orientations=np.insert(old.orientations, 0, quat.IDENTITY, axis=0),
+        conventions=old.conventions,
+    )
+    rotations, translations = (
+        np.insert(clip.rotations, 0, quat.IDENTITY, axis=1),
+        np.insert(clip.translations, 0, 0, axis=1),
+    )
+    return replace(clip, skeleton=skeleton, rotations=rotations, translations=translations)
