@@ -1,0 +1,45 @@
+"""The `motion-overlay` command. Exit 0: done. Exit 2: bad input or usage, with one line that says why."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from ..core import MotionError
+from . import convert, demo, info, overlay
+
+COMMANDS = {"demo": demo, "info": info, "convert": convert, "overlay": overlay}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="motion-overlay", description="New motion from the capture you have.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=version("motion-overlay"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="Print the report for programs")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        report = COMMANDS[args.command].run(args)
+        report.show(args.json)
+    except MotionError as fault:
+        print(f"motion-overlay: {fault}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("motion-overlay: cancelled", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,27 @@
+"""Rewrite a clip as BVH or AMC, at any frame rate."""
+
+import argparse
+from pathlib import Path
+
+from ..core import ReadSettings, WriteSettings, read, write
+from ..core.formats.writing import files_for
+from .flags import add_output, add_reading, given
+from .report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    add_output(parser)
+    add_reading(parser)
+
+
+def run(args: argparse.Namespace) -> Report:
+    report, settings = Report(), given(args, WriteSettings())
+    reading = read(args.clip, given(args, ReadSettings()))
+    report.was_read(reading)
+    # Each further skeleton of a file gets a numbered file of its own.
+    numbered = [args.output.with_stem(f"{args.output.stem}.{number}") for number in range(2, len(reading.clips) + 1)]
+    paths = [files_for(path, sparing=reading.files)[0] for path in (args.output, *numbered)]
+    for clip, path in zip(reading.clips, paths, strict=True):
+        report.was_written(write(clip, path, settings))
+    return report

@@ -1,0 +1,68 @@
+"""Flags made from the options that core declares."""
+
+import argparse
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..core import ReadSettings, WriteSettings
+from ..core.motion.options import Option, Settings, TimeRange, options_of
+
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
+
+_METAVARS = {"share": "SHARE", "seconds": "S", "number": "N", "range": "A:B", "path": "FILE", "text": "LIST"}
+
+
+def add_options(
+    parser: argparse.ArgumentParser, title: str, settings: type[Settings], prefix: str = "", skip: Collection[str] = ()
+) -> None:
+    """A flag for each option. One that is not given leaves no trace in the parsed arguments."""
+    group = parser.add_argument_group(title)
+    for name, declared in options_of(settings).items():
+        if name not in skip:
+            flag = f"--{prefix}{name}".replace("_", "-")
+            group.add_argument(flag, default=argparse.SUPPRESS, help=_help(declared), **_parsing(declared))
+
+
+def given(args: argparse.Namespace, settings: SomeSettings, prefix: str = "") -> SomeSettings:
+    """The settings, changed by the flags that were given."""
+    return replace(
+        settings, **{name: getattr(args, prefix + name) for name in options_of(settings) if prefix + name in args}
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="A .bvh or .amc file to write")
+    add_options(parser, "writing", WriteSettings)
+
+
+def add_reading(parser: argparse.ArgumentParser, skip: Collection[str] = ()) -> None:
+    add_options(parser, "reading", ReadSettings, skip=skip)
+
+
+def _help(declared: Option) -> str:
+    default = f"{declared.default:g}" if isinstance(declared.default, float) else declared.default
+    text = (
+        declared.help
+        if declared.default is None or declared.kind == "flag"
+        else f"{declared.help} (default: {default})"
+    )
+    return text.replace("%", "%%")
+
+
+def _parsing(declared: Option) -> dict[str, Any]:
+    if declared.kind == "flag":
+        return {"action": argparse.BooleanOptionalAction if declared.default else "store_true"}
+    if declared.kind == "choice":
+        return {"choices": list(declared.choices), "type": str.lower}
+    parse = {"range": _time_range, "path": Path, "text": str}.get(declared.kind, float)
+    return {"type": parse, "metavar": _METAVARS[declared.kind]}
+
+
+def _time_range(text: str) -> TimeRange:
+    try:
+        first, last = (float(end) if end.strip() else None for end in text.split(":"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is no range of seconds; write A:B, A: or :B") from None
+    return first, last

@@ -1,0 +1,51 @@
+"""Describe a clip: its length, units, skeleton and gait."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ..core import Clip, ReadSettings, RigError, read
+from ..core.body.gait import gait_of
+from ..core.body.humanoid import leg_length, role_names
+from ..core.formats.space import unit_name
+from .flags import add_reading, given
+from .report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    add_reading(parser)
+
+
+def run(args: argparse.Namespace) -> Report:
+    report, reading = Report(), read(args.clip, given(args, ReadSettings()))
+    report.was_read(reading)
+    report.data["lead_in_frames"] = reading.lead_in
+    report.data["clips"] = [_facts(clip) for clip in reading.clips]
+    if reading.lead_in:
+        report.lines.append(f"Lead-in: {reading.lead_in} frame{'s' * (reading.lead_in > 1)}")
+    for facts in report.data["clips"]:
+        report.lines += _lines(facts)
+    return report
+
+
+def _facts(clip: Clip) -> dict[str, Any]:
+    conventions = clip.skeleton.conventions
+    facts = {"name": clip.name, "frames": len(clip), "fps": clip.fps, "start": clip.start, "seconds": clip.duration}
+    facts |= {"joints": clip.skeleton.names, "metres_per_unit": conventions.metres_per_unit, "up": conventions.up}
+    try:
+        return facts | {"roles": role_names(clip), "leg_length": leg_length(clip), "stride": gait_of(clip).period}
+    except RigError as reason:
+        return facts | {"roles": None, "reason": str(reason)}
+
+
+def _lines(facts: dict[str, Any]) -> list[str]:
+    lines = [
+        "{name}: {frames} frames at {fps:g} fps, {seconds:.2f} s".format(**facts),
+        f"{len(facts['joints'])} joints, in {unit_name(facts['metres_per_unit'])}, {facts['up'].upper()} up",
+    ]
+    if facts["roles"] is None:
+        return [*lines, facts["reason"]]
+    gait = f"a stride every {facts['stride']:.2f} s" if facts["stride"] else "no regular stride"
+    lines.append(f"Humanoid with {facts['leg_length']:.2f} m legs, {gait}")
+    return lines + [f"  {part:10}{', '.join(names)}" for part, names in facts["roles"].items() if names]

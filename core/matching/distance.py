@@ -1,0 +1,57 @@
+"""The pose distance: RMS metres between two point clouds over a short window, blind to ground position and facing.
+
+With ground positions as complex numbers, the best turn and shift have a closed form, and all pairs of frames take two
+matrix products (Kovar, Gleicher and Pighin, "Motion Graphs", 2002).
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..motion.filters import pad_onwards
+from ..motion.vectors import Array, dot
+
+SEARCH_FPS = 30.0
+"""Fine enough to match poses by."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clouds:
+    """Each frame's window of points as one row, centred on the ground and weighted."""
+
+    ground: Array
+    heights: Array
+
+    @classmethod
+    def of(cls, points: Array, fps: float, window: float) -> Clouds:
+        """From (frames, points, 3) world positions and a window in seconds."""
+        half = round(window * fps / 2)
+        rows = pad_onwards(points, half)[np.arange(len(points))[:, None] + np.arange(2 * half + 1)]
+        rows = rows.reshape(len(points), -1, 3)
+        rows = rows / np.sqrt(rows.shape[1])
+        ground = rows[..., 0] + 1j * rows[..., 1]
+        return cls(ground - ground.mean(axis=1, keepdims=True), np.ascontiguousarray(rows[..., 2]))
+
+    def __len__(self) -> int:
+        return len(self.ground)
+
+    def __getitem__(self, frames: slice | Array) -> Clouds:
+        return Clouds(self.ground[frames], self.heights[frames])
+
+    @property
+    def energy(self) -> Array:
+        return dot(self.ground, self.ground.conj()).real + dot(self.heights, self.heights)
+
+
+def distance_matrix(a: Clouds, b: Clouds) -> Array:
+    """(frames of a, frames of b)"""
+    agreement = np.abs(a.ground @ b.ground.conj().T) + a.heights @ b.heights.T
+    return np.sqrt(np.maximum(a.energy[:, None] + b.energy - 2 * agreement, 0))
+
+
+def paired_distances(a: Clouds, b: Clouds) -> Array:
+    """From each frame of a to the same frame of b."""
+    agreement = np.abs(dot(a.ground, b.ground.conj())) + dot(a.heights, b.heights)
+    return np.sqrt(np.maximum(a.energy + b.energy - 2 * agreement, 0))

@@ -1,0 +1,158 @@
+"""An overlay, stage by stage."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..body.contacts import with_contacts
+from ..body.gait import Gait, gait_of
+from ..body.humanoid import humanoid, is_collapsed
+from ..body.retarget import counterparts, retarget, same_build
+from ..motion.clip import Clip
+from ..motion.errors import RigError, SettingError
+from ..motion.filters import smoothstep
+from ..motion.resampling import frames_within, limit_to_rate
+from ..motion.roles import SIDES
+from ..motion.vectors import Array
+from .cropping import active_frames
+from .parts import arm_use, body_parts, joint_weights
+from .settings import OverlaySettings
+from .splice import splice
+from .sway import Torso
+from .timing import Timing, align_in_time
+
+_UNLIKE_GAITS = 0.25  # similarity
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    clip: Clip
+    """On the base's skeleton and timeline."""
+    span: tuple[float, float]
+    """The first and last second of the clip in which the action plays."""
+    action_range: tuple[float, float]
+    """The seconds of the action that were taken, on its own timeline."""
+    timing: str
+    """The time alignment that was used: "none", "uniform" or "warp"."""
+    similarity: float
+    """From 0 to 1: how alike the two clips' legs move, once aligned."""
+    idle_arms: tuple[str, ...]
+    """The sides, "left" or "right", whose arm was left to the base throughout."""
+    warnings: tuple[str, ...]
+    _base: Clip = field(repr=False)
+    _alignment: Timing = field(repr=False)
+
+    @property
+    def figures(self) -> list[str]:
+        """What was done, in an animator's words."""
+        timing = {"none": "at its own speed", "uniform": "at one changed speed", "warp": "warped into step"}
+        return [
+            "Uses {:.1f}-{:.1f} s of the action".format(*self.action_range),
+            "Plays at {:.1f}-{:.1f} s, ".format(*self.span) + timing[self.timing],
+            f"Legs are {self.similarity:.0%} alike",
+            *(f"The idle {side} arm swings with the base" for side in self.idle_arms),
+        ]
+
+
+def overlay(base: Clip, action: Clip, settings: OverlaySettings = OverlaySettings()) -> Overlay:
+    """Play the action's upper body on the base's legs. The base's root and legs are left exact."""
+    base, action = _prepared(base), _prepared(action)
+    warnings: list[str] = []
+    weights = joint_weights(base, counterparts(action, base), settings, warnings)
+    first = _first_frame(base, settings.start)
+
+    taken, gait = _taken_part(action, settings)
+    base_gait = gait_of(base)
+    fitted = limit_to_rate(retarget(taken, base), base.fps)
+    from_first = replace(base_gait, stepping=base_gait.stepping[first:])
+    timing = align_in_time(base[first:], from_first, fitted, gait, settings.timing, repeat=settings.length != "action")
+    frames = slice(first, first + len(timing.times))
+    played = _as_played(timing, base[frames], own_translations=same_build(action.skeleton, base.skeleton))
+
+    ends = len(action) > 1 and timing.times[-1] > timing.action.times[-1] - 3 / base.fps
+    weights = _envelope(played.clip, settings.blend_in, settings.blend_out if ends else 0)[:, None] * weights
+    use = arm_use(played.clip, gait.period is not None) if settings.parts == "auto" else np.ones((len(weights), 2))
+    for side, share in zip(SIDES, use.T, strict=True):
+        weights[:, body_parts(base)[f"{side}-arm"]] *= share[:, None]
+    clip = _inserted(splice(Torso(base, base_gait), frames, played, weights, settings), base, frames)
+
+    last = min(timing.times[-1], taken.times[-1]) if len(timing.action) == len(taken) and not ends else taken.times[-1]
+    return Overlay(
+        clip=replace(clip[: frames.stop if settings.length == "action" else None], name=f"{base.name}_{action.name}"),
+        span=(float(base.times[first]), float(base.times[frames][-1])),
+        action_range=(float(max(timing.times[0], taken.start)), float(last)),
+        timing=timing.method,
+        similarity=timing.similarity,
+        idle_arms=tuple(side for side, share in zip(SIDES, use.T, strict=True) if not share.any()),
+        warnings=(*warnings, *_warnings(base, base_gait, taken, timing, ends, weights, settings)),
+        _base=base,
+        _alignment=timing,
+    )
+
+
+def _prepared(clip: Clip) -> Clip:
+    if is_collapsed(clip):
+        raise RigError(f"{clip.name} has no body to work with: its position channels put all joints on one spot.")
+    return with_contacts(humanoid(clip))
+
+
+def _first_frame(base: Clip, start: float) -> int:
+    first = max(0, round((start - base.start) * base.fps))
+    if first >= len(base):
+        raise SettingError(f"The action cannot start at {start:g} s: {base.name} ends at {base.times[-1]:.2f} s.")
+    return first
+
+
+def _taken_part(action: Clip, settings: OverlaySettings) -> tuple[Clip, Gait]:
+    if settings.action_range is None:
+        taken = action[active_frames(action, settings.blend_in, settings.blend_out)]
+    else:
+        taken = action[frames_within(action, settings.action_range)]
+    return taken, gait_of(taken)
+
+
+def _as_played(timing: Timing, base: Clip, own_translations: bool) -> Torso:
+    """The action, frame for frame with the base. Bone lengths stay the base's."""
+    action, times = timing.action, timing.times
+    clip = replace(action.sample(times), fps=base.fps, start=base.start)
+    if not own_translations:
+        upper = body_parts(base)["upper"]
+        translations = np.array(clip.translations)
+        translations[:, upper] = base.translations[:, upper]
+        clip = replace(clip, translations=translations)
+    speed = np.ptp(times) / clip.duration if np.ptp(times) else 1.0
+    stepping = np.interp(times, action.times, timing.gait.stepping) > 0.5
+    return Torso(clip, Gait(timing.gait.period and timing.gait.period / speed, stepping))
+
+
+def _envelope(clip: Clip, blend_in: float, blend_out: float) -> Array:
+    """(frames,): the action's share. Blends that do not fit are shortened in proportion."""
+    elapsed = clip.times - clip.start
+    fit = min(1, clip.duration / (blend_in + blend_out)) if blend_in + blend_out else 0
+    rising = smoothstep(elapsed / (fit * blend_in)) if fit * blend_in else 1
+    falling = smoothstep(elapsed[::-1] / (fit * blend_out)) if fit * blend_out else 1
+    return np.ones(len(clip)) * rising * falling
+
+
+def _inserted(part: Clip, whole: Clip, frames: slice) -> Clip:
+    rotations, translations = np.array(whole.rotations), np.array(whole.translations)
+    rotations[frames], translations[frames] = part.rotations, part.translations
+    return replace(whole, rotations=rotations, translations=translations)
+
+
+def _warnings(
+    base: Clip, base_gait: Gait, action: Clip, timing: Timing, ends: bool, weights: Array, settings: OverlaySettings
+) -> list[str]:
+    found = []
+    both_step = base_gait.period and timing.gait.period
+    cut_off = action.times[-1] - timing.times[-1]
+    if not ends and not both_step and cut_off > 0.1:
+        found.append(f"{base.name} ends {cut_off:.1f} s before {action.name} does, so the action is cut off.")
+    if timing.method == "warp" and not both_step:
+        found.append("One of the clips does not step, so the time warp has little to follow and may look uneven.")
+    elif timing.method == "warp" and timing.similarity < _UNLIKE_GAITS:
+        found.append("The two gaits are far apart, so the arms may not keep step.")
+    spine_taken = weights[:, body_parts(base)["spine"]].any()
+    if settings.alignment in ("upper-to-lower", "lower-to-upper") and not spine_taken:
+        found.append("This alignment turns the spine, which is not among the parts, so it changed nothing.")
+    return found

@@ -1,0 +1,55 @@
+"""The options of an overlay."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..motion.options import Settings, TimeRange, option
+
+LENGTHS = {
+    "base": ("Base", "As long as the base"),
+    "action": ("Action", "End when the action does"),
+}
+TIMINGS = {
+    "auto": ("Automatic", "Warp an action that walks or runs; play one that stands at its own speed"),
+    "none": ("None", "Play the action at its own speed"),
+    "uniform": ("Uniform", "One speed throughout: stride for stride if both step, else stretched to fill the base"),
+    "warp": ("Time Warp", "Speed the action up and slow it down to keep its steps with the base's"),
+}
+ALIGNMENTS = {
+    "sway": ("Gait Sway", "Add the gait's sway to the action's own torso movement"),
+    "none": ("None", "Copy local rotations, as NLA layering does"),
+    "mesh": ("Mesh Space", "Hold the action's orientation, whatever the pelvis does"),
+    "upper-to-lower": ("Upper to Lower", "Turn the upper body to fit the base's shoulders and spine"),
+    "lower-to-upper": ("Lower to Upper", "Turn the pelvis to fit the action's shoulders and spine; the feet stay"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverlaySettings(Settings):
+    parts: str | Mapping[str, float] = option(
+        "text",
+        "auto",
+        "Parts",
+        "What the action moves: auto (all but an idle arm), upper, or a list of spine, head, left-arm, right-arm "
+        "and joint names, each with an optional weight, as in right-arm,spine=0.5",
+    )
+    weight: float = option("share", 1.0, "Weight", "How much of the action replaces the base's upper body", high=1)
+    lower_back: bool = option("flag", True, "Lower Back", "Take the lowest joint of the spine from the action too")
+    length: str = option("choice", "base", "Length", "How long the result lasts", choices=LENGTHS)
+    action_range: TimeRange | None = option(
+        "range", None, "Range", "The seconds of the action to use. Unless given, its idle ends are cropped"
+    )
+    start: float = option("seconds", 0.0, "Start", "The second of the base at which the action begins")
+    blend_in: float = option("seconds", 0.35, "Blend In", "Seconds over which the action takes over")
+    blend_out: float = option("seconds", 0.35, "Blend Out", "Seconds over which the base returns as the action ends")
+    timing: str = option("choice", "auto", "Timing", "How the action is aligned in time", choices=TIMINGS)
+    alignment: str = option("choice", "sway", "Alignment", "How the torso is aligned in space", choices=ALIGNMENTS)
+    sway: float = option("share", 1.0, "Sway", "How much of the gait's sway the torso takes. 0 is a steady aim", high=2)
+    lean: float = option("share", 0.0, "Base's Lean", "Whose lean wins: 0 the action's, 1 the base's", high=1)
+    noise_filter: float = option(
+        "seconds",
+        0.015,
+        "Noise Filter",
+        "Seconds over which the alignment is smoothed, to keep jitter out of it",
+        high=1,
+    )

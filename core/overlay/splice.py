@@ -1,0 +1,46 @@
+"""Putting the action's joints on the base, aligned in space."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.humanoid import roles_of
+from ..matching.blend import blend
+from ..motion import kinematics, quat
+from ..motion.clip import Clip
+from ..motion.vectors import Array
+from .fitting import fit_torso, with_pelvis_turned
+from .settings import OverlaySettings
+from .sway import Torso, swaying_torso
+
+
+def splice(base: Torso, frames: slice, action: Torso, weights: Array, settings: OverlaySettings) -> Clip:
+    """Those frames of the base, with (frames, joints) weights of the action, which matches them one for one."""
+    legs, taken = base.clip[frames], weights.any(axis=0)
+    spine = [joint for joint in roles_of(legs).spine if taken[joint]]
+    plain = transplant(legs, action.clip, taken)
+
+    targets: dict[int, Array] = {}
+    if settings.alignment in ("mesh", "lower-to-upper"):
+        facing = quat.multiply(base.heading[frames], quat.inverse(action.heading))
+        targets = {
+            joint: quat.multiply(facing, action.clip.world_rotations[:, joint]) for joint in np.flatnonzero(taken)
+        }
+    elif settings.alignment == "upper-to-lower" and spine:
+        turn = fit_torso(plain, legs, spine[0], settings.noise_filter)
+        targets = {spine[0]: quat.multiply(turn, plain.world_rotations[:, spine[0]])}
+    elif settings.alignment == "sway" and spine:
+        targets = {
+            joint: world for joint, world in swaying_torso(base, frames, action, settings).items() if taken[joint]
+        }
+
+    aligned = replace(plain, rotations=kinematics.impose(legs.skeleton.parents, plain.rotations, targets))
+    spliced = blend(legs, aligned, weights)
+    if settings.alignment == "lower-to-upper" and spine:
+        return with_pelvis_turned(spliced, fit_torso(legs, spliced, spine[0], settings.noise_filter))
+    return spliced
+
+
+def transplant(base: Clip, action: Clip, taken: Array) -> Clip:
+    """The base with the action's local pose on the (joints,) that are flagged."""
+    return blend(base, action, taken.astype(float))

@@ -1,0 +1,110 @@
+"""Aligning the action with the base in time, by their legs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body import landmarks
+from ..body.gait import Gait
+from ..body.humanoid import body_size, roles_of
+from ..matching.distance import SEARCH_FPS, Clouds, distance_matrix, paired_distances
+from ..matching.time_warp import SLOPE_LIMIT, warp_path
+from ..motion.clip import Clip
+from ..motion.filters import smooth
+from ..motion.vectors import Array
+from .strides import lengthened
+
+_WINDOW = 0.14  # seconds: tells a leg swinging forwards from one swinging back, yet lets unlike tempos compare
+_HALF_ALIKE = 0.1  # metres between two clips' legs, RMS, at which their similarity is one half
+_STIFFNESS = 0.01  # metres: what a change of speed must gain to be worth it
+_SMOOTHING = 0.12  # seconds; the raw path is a staircase, and would stutter
+_CHUNK, _LOOK_AHEAD = 450, 150  # search frames warped at a time, which keeps long clips linear in time and memory
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    method: str
+    """The one used: "none", "uniform" or "warp"."""
+    action: Clip
+    """With any repeats of its stride."""
+    gait: Gait
+    times: Array
+    """The action's time at each frame of the base, for as long as both last."""
+    similarity: float
+    """From 0 to 1: how alike the two clips' legs are, so aligned."""
+
+
+def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method: str, repeat: bool) -> Timing:
+    """`base` starts where the action is to start. With `repeat`, an action that steps lasts as long as the base."""
+    both_step = base_gait.period is not None and gait.period is not None
+    if method == "auto":
+        method = "warp" if both_step else "none"
+    pace = gait.period / base_gait.period if gait.period and base_gait.period else 1.0
+    lead = gait.period if both_step and gait.period and gait.stepping[0] and base_gait.stepping[0] else 0.0
+    if repeat and both_step and method != "none":
+        action, gait = lengthened(action, gait, 1.1 * pace * base.duration + 1.5 * (gait.period or 0))
+    # Matching the phase skips up to a stride of the action, but never most of it.
+    lead = min(lead, action.duration / 2)
+
+    legs, action_legs = leg_clouds(base), leg_clouds(action)
+    elapsed = base.times - base.start
+    if method == "warp":
+        steps = [_at_search_rate(g.stepping | (not both_step), clip) for g, clip in ((base_gait, base), (gait, action))]
+        path = _warp(legs, action_legs, steps[0] > 0.5, steps[1] > 0.5, int(lead * SEARCH_FPS) + 1) / SEARCH_FPS
+        played = smooth(np.interp(elapsed, np.arange(len(path)) / SEARCH_FPS, path), _SMOOTHING, base.fps)
+    elif method == "uniform" and both_step:
+        offsets = np.arange(0, lead + 1e-9, 1 / SEARCH_FPS)
+        played = pace * elapsed + min(offsets, key=lambda at: _distance(legs, action_legs, at + pace * elapsed, base))
+    else:
+        played = elapsed * (action.duration / base.duration if method == "uniform" and base.duration else 1)
+
+    if len(action) > 1:  # a single pose holds
+        played = played[: max(1, np.searchsorted(played, action.duration + 1e-6))]
+    similarity = 1 / (1 + (_distance(legs, action_legs, played, base) / _HALF_ALIKE) ** 2)
+    return Timing(method, action, gait, action.start + played, similarity)
+
+
+def leg_clouds(clip: Clip) -> Clouds:
+    """The lower body at the search rate, scaled to a usual adult's and stood on its own floor."""
+    knees = clip.positions[:, [leg.knee for leg in roles_of(clip).legs]]
+    points = np.concatenate([landmarks.hips(clip), knees, landmarks.feet(clip).reshape(-1, 4, 3)], axis=1)
+    points = _at_search_rate(points, clip) / body_size(clip)
+    points[..., 2] -= np.percentile(points[..., 2].min(axis=1), 10)
+    return Clouds.of(points, SEARCH_FPS, _WINDOW)
+
+
+def _at_search_rate(values: Array, clip: Clip) -> Array:
+    """From the clip's first frame until its last is passed."""
+    frames = np.arange(int(np.ceil(clip.duration * SEARCH_FPS - 1e-6)) + 1) * clip.fps / SEARCH_FPS
+    columns = values.reshape(len(clip), -1).T.astype(float)
+    sampled = [np.interp(frames, np.arange(len(clip)), column) for column in columns]
+    return np.transpose(sampled).reshape(len(frames), *values.shape[1:])
+
+
+def _distance(legs: Clouds, action_legs: Clouds, played: Array, base: Clip) -> float:
+    """The mean distance between the legs, given the action's time at the base's first frames."""
+    rows = np.arange(int((len(played) - 1) / base.fps * SEARCH_FPS) + 1)
+    columns = np.rint(SEARCH_FPS * np.interp(rows * base.fps / SEARCH_FPS, np.arange(len(played)), played)).astype(int)
+    inside = columns <= max(len(action_legs) - 1, columns[0])
+    return float(
+        paired_distances(legs[rows[inside]], action_legs[columns[inside].clip(0, len(action_legs) - 1)]).mean()
+    )
+
+
+def _warp(legs: Clouds, action_legs: Clouds, steps: Array, action_steps: Array, starts: int) -> Array:
+    """The action's search frame for each of the base's. It runs on past the action's end, at an even pace."""
+    path: list[float] = []
+    while len(path) < len(legs):
+        first_row, first_column = (len(path) - 1, min(round(path.pop()), len(action_legs))) if path else (0, 0)
+        rows = slice(first_row, first_row + _CHUNK + _LOOK_AHEAD)
+        width = SLOPE_LIMIT * len(legs[rows]) + starts
+        columns = slice(first_column, first_column + width)
+        costs = distance_matrix(legs[rows], action_legs[columns])
+        # Where either clip stands, or the action is over, there is no phase to follow: every cell costs the same.
+        matters = steps[rows, None] & action_steps[columns]
+        neutral = np.median(costs.min(axis=1)[steps[rows]]) if matters.any() else 0.0
+        spare = min(len(costs), width - costs.shape[1])
+        costs = np.pad(np.where(matters, costs, neutral), [(0, 0), (0, spare)], constant_values=neutral)
+        found = first_column + warp_path(costs, starts if first_row == 0 else 1, _STIFFNESS)
+        path += list(found if rows.stop >= len(legs) else found[:_CHUNK])
+    return np.maximum.accumulate(path)
