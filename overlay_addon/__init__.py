@@ -1,0 +1,15 @@
+"""Motion Overlay in Blender: the bridge to armatures and actions, and a folder for each feature's interface."""
+
+from . import bridge, files, overlay, samples
+
+_PARTS = (bridge, overlay, files, samples)
+
+
+def register() -> None:
+    for part in _PARTS:
+        part.REGISTRATION.register()
+
+
+def unregister() -> None:
+    for part in reversed(_PARTS):
+        part.REGISTRATION.unregister()

@@ -36,7 +36,7 @@ def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
 
     rotations, translations = _poses(joints, rows)
     roots = [index for index, joint in enumerate(joints) if joint.parent < 0]
-    clips = []
+    clips: list[Clip] = []
     for first, stop in pairwise([*roots, len(joints)]):
         skeleton = _skeleton(joints[first:stop], first, warnings)
         name = path.stem if len(roots) == 1 else f"{path.stem}.{len(clips) + 1}"

@@ -11,6 +11,9 @@ from .vectors import TINY, Array, dot, length, reject, unit
 Limb = tuple[int, int, int]
 """Upper, middle and end joint, such as hip, knee and ankle."""
 
+_FORWARD = np.array([0.0, -1.0, 0.0])
+_ASKEW = np.array([1e-9, 0.0, 2e-9])  # gives an axis even if the pole lies along the limb
+
 
 def reach(clip: Clip, limb: Limb, target: Array, end_rotation: Array | None = None, pole: Array | None = None) -> Clip:
     """Bend and swing a limb so that its end is at `target` (frames, 3), or as near as its length allows.
@@ -23,7 +26,7 @@ def reach(clip: Clip, limb: Limb, target: Array, end_rotation: Array | None = No
     world = clip.world_rotations
     first, second, wanted = joint - root, tip - joint, target - root
 
-    hinge = _hinge(world[:, upper], first, second)
+    hinge = _hinge(world[:, upper], first, second, _FORWARD if pole is None else pole)
     spans = length(first), length(second)
     cosine = (dot(wanted, wanted) - spans[0] ** 2 - spans[1] ** 2) / np.maximum(2 * spans[0] * spans[1], TINY)
     bend = quat.from_rotvec(hinge * _bend_needed(first, second, hinge, cosine)[:, None])
@@ -42,13 +45,12 @@ def reach(clip: Clip, limb: Limb, target: Array, end_rotation: Array | None = No
     return replace(clip, rotations=kinematics.impose(clip.skeleton.parents, clip.rotations, targets))
 
 
-def _hinge(upper: Array, first: Array, second: Array) -> Array:
+def _hinge(upper: Array, first: Array, second: Array, pole: Array) -> Array:
     """The axis of the middle joint. A straight limb shows none, so it borrows its usual one and cannot flip."""
     shown = np.cross(unit(first), unit(second))
     usual = quat.rotate(quat.inverse(upper), shown).sum(axis=0)
-    if length(usual) < 1e-6:
-        bone = quat.rotate(quat.inverse(upper[0]), first[0])
-        usual = np.cross(bone, np.eye(3)[np.abs(bone).argmin()])
+    if length(usual) < 1e-6:  # it never bends
+        usual = quat.rotate(quat.inverse(upper), np.cross(pole + _ASKEW, first))[0]
     usual = quat.rotate(upper, unit(usual))
     # A joint bent slightly the wrong way must not turn the axis round.
     shown *= np.where(dot(shown, usual) < 0, -1, 1)[:, None]

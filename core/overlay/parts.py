@@ -36,7 +36,7 @@ def joint_weights(base: Clip, driven: Collection[int], settings: OverlaySettings
     """(joints,): the action's share of each joint. Only joints that it can drive have one."""
     skeleton, parts = base.skeleton, body_parts(base)
     weights = np.zeros(len(skeleton))
-    for name, weight in _asked(settings.parts).items():
+    for name, weight in asked_weights(settings.parts).items():
         if name not in parts and name not in skeleton.names:
             nearest = suggestion(name, [*parts, *skeleton.names])
             raise SettingError(f"'{name}' is no body part ({', '.join(parts)}) and no joint of {base.name}.{nearest}")
@@ -52,7 +52,7 @@ def joint_weights(base: Clip, driven: Collection[int], settings: OverlaySettings
     return weights * settings.weight
 
 
-def _asked(parts: str | Mapping[str, float]) -> dict[str, float]:
+def asked_weights(parts: str | Mapping[str, float]) -> dict[str, float]:
     if parts == "auto":
         return {"upper": 1.0}
     items = [item.partition("=")[::2] for item in parts.split(",")] if isinstance(parts, str) else parts.items()

@@ -1,0 +1,26 @@
+"""Import and export of capture files."""
+
+from typing import Any
+
+import bpy
+
+from ..registration import Registration
+from .exporting import ExportMotion
+from .importing import DropHandler, ImportMotion
+from .panel import FilesPanel
+
+_LABEL = "Motion Overlay Capture (.bvh/.amc)"
+
+
+def _import_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator(ImportMotion.bl_idname, text=_LABEL)
+
+
+def _export_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator(ExportMotion.bl_idname, text=_LABEL)
+
+
+REGISTRATION = Registration(
+    classes=[ImportMotion, DropHandler, ExportMotion, FilesPanel],
+    hooks=[(bpy.types.TOPBAR_MT_file_import, _import_entry), (bpy.types.TOPBAR_MT_file_export, _export_entry)],
+)

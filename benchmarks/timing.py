@@ -1,0 +1,66 @@
+"""Timing two ways of doing one job."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+MOCAP = Path(os.environ.get("MOTION_OVERLAY_MOCAP") or Path(__file__).resolve().parents[2] / "shared" / "mocap")
+
+Job = Callable[[], Callable[[], object]]
+"""Sets the scene, untimed, and returns the work to time."""
+
+
+@dataclass(frozen=True)
+class Row:
+    job: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float
+    """The least ratio of their time to ours that we aim for."""
+
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours
+        verdict = "holds" if ratio >= self.target else "MISSED"
+        times = f"ours {self.ours:.3f} s, {self.peer} {self.theirs:.3f} s"
+        return f"{self.job}\n    {times}: {ratio:.2f}x (target {self.target:.2g}x, {verdict})"
+
+
+def capture(name: str) -> Path:
+    found = next(MOCAP.rglob(name), None)
+    if found is None:
+        sys.exit(f"No {name} under {MOCAP}. Point MOTION_OVERLAY_MOCAP at a folder of CMU capture.")
+    return found
+
+
+def medians(*jobs: Job, rounds: int = 5) -> list[float]:
+    """Each job's median seconds. They take turns, after a round to warm up, so that a busy machine hits all alike."""
+    with _quiet():
+        times = [[_seconds(job()) for job in jobs] for _ in range(rounds + 1)]
+    return [median(column) for column in zip(*times[1:], strict=True)]
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Blender prints from C as well as from Python."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)

@@ -1,0 +1,103 @@
+"""The location, rotation and scale of pose bones, between curves and arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.motion import quat
+from ...core.motion.vectors import Array, length, unit
+from .curves import curves_of, playing, values_at
+from .rig import Rig
+from .source import Source
+
+_AT_REST = {
+    "location": (0, 0, 0),
+    "scale": (1, 1, 1),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+    "rotation_euler": (0, 0, 0),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Channels:
+    """(frames, joints, ...) in each bone's own axes. Rotations are quaternions, whatever the bone's mode."""
+
+    locations: Array
+    rotations: Array
+    scales: Array
+
+    @classmethod
+    def at_rest(cls, joints: int) -> Channels:
+        return cls(np.zeros((1, joints, 3)), quat.identity(1, joints), np.ones((1, joints, 3)))
+
+
+def rotation_property(mode: str) -> str:
+    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+
+
+def transform_paths(pose_bone: Any) -> list[str]:
+    return [f"{pose_bone.path_from_id()}.{name}" for name in _AT_REST]
+
+
+def left_over(source: Source) -> set[tuple[str, int]]:
+    """The channels whose present value only shows what another action last did to them."""
+    action, slot = playing(source.armature)
+    if action is None or (action, slot) == (source.action, source.slot):
+        return set()
+    return {(curve.data_path, curve.array_index) for curve in curves_of(action, slot)}
+
+
+def unkeyed_value(pose_bone: Any, name: str, stale: set[tuple[str, int]]) -> list[float]:
+    """What a property is where the action has no curve for it: as posed, or at rest if another action posed it."""
+    path = f"{pose_bone.path_from_id()}.{name}"
+    return [_AT_REST[name][i] if (path, i) in stale else value for i, value in enumerate(getattr(pose_bone, name))]
+
+
+def read_channels(source: Source, rig: Rig, frames: Array) -> Channels:
+    curves, stale = {(curve.data_path, curve.array_index): curve for curve in source.curves}, left_over(source)
+
+    def values(pose_bone: Any, name: str) -> Array:
+        path, columns = f"{pose_bone.path_from_id()}.{name}", np.empty((len(frames), len(_AT_REST[name])))
+        for index, unkeyed in enumerate(unkeyed_value(pose_bone, name, stale)):
+            columns[:, index] = values_at(curves[path, index], frames) if (path, index) in curves else unkeyed
+        return columns
+
+    bones = rig.pose_bones
+    rotations = [_as_quaternions(b.rotation_mode, values(b, rotation_property(b.rotation_mode))) for b in bones]
+    locations, scales = (np.stack([values(bone, name) for bone in bones], axis=1) for name in ("location", "scale"))
+    return Channels(locations, np.stack(rotations, axis=1), scales)
+
+
+def _as_quaternions(mode: str, values: Array) -> Array:
+    if mode == "QUATERNION":
+        return unit(np.where(length(values)[:, None] > 1e-9, values, quat.IDENTITY))
+    if mode == "AXIS_ANGLE":
+        return quat.from_rotvec(values[:, :1] * unit(values[:, 1:]))
+    order = mode[::-1]  # Blender names first the axis that turns first
+    return quat.from_euler(order, values[:, ["XYZ".index(axis) for axis in order]])
+
+
+def in_mode(mode: str, rotations: Array) -> Array:
+    """(frames, 4) quaternions as the values of a rotation mode, with no jump from one frame to the next."""
+    rotations = quat.continuous(rotations) * (-1 if rotations[0, 0] < 0 else 1)
+    if mode == "QUATERNION":
+        return rotations
+    if mode == "AXIS_ANGLE":
+        return _axis_angles(rotations)
+    order = mode[::-1]
+    return quat.to_euler(order, rotations)[:, [order.index(axis) for axis in "XYZ"]]
+
+
+def _axis_angles(rotations: Array) -> Array:
+    # Through the rest pose it is the angle that changes sign, and the axis that stays.
+    turning = np.flatnonzero(length(rotations[:, 1:]) > 1e-7)
+    if not len(turning):
+        return np.tile(_AT_REST["rotation_axis_angle"], (len(rotations), 1))
+    nearest = np.minimum(np.searchsorted(turning, np.arange(len(rotations))), len(turning) - 1)
+    axes = quat.continuous(unit(rotations[turning, 1:]))[nearest]
+    angles = 2 * np.unwrap(np.arctan2((axes * rotations[:, 1:]).sum(axis=1), rotations[:, 0]))
+    return np.column_stack([angles, axes])

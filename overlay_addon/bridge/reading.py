@@ -1,0 +1,113 @@
+"""An action to a Clip."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core import Clip, MotionError
+from ...core.motion import kinematics, quat
+from ...core.motion.resampling import MOST_FRAMES
+from ...core.motion.vectors import Array
+from .channels import Channels, read_channels
+from .curves import LINEAR, interpolates, keys_of
+from .evaluation import evaluate, follows_its_curves
+from .rig import Rig, in_metres, placement, rotation_and_scale, scene_fps
+from .source import Source
+from .stored import ACTION_VERSION, check_version, note_of
+
+_SLOWEST_CAPTURE = 20  # keys a second; sparser keys are an animator's, with curves between them
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A clip with all that is needed to put motion like it back on its armature."""
+
+    clip: Clip
+    rig: Rig
+    frames: Array
+    """The scene frame of each of the clip's frames."""
+    channels: Channels
+    worlds: Array
+    """(frames, 4, 4): the object, in metres."""
+    scales: Array
+    """(frames, joints): each bone's size in the world."""
+    source: Source | None = None
+
+    @classmethod
+    def at_rest(cls, armature: Any, frame: float) -> Take:
+        world = in_metres(placement(armature))
+        rig = Rig(armature, world)
+        channels = Channels.at_rest(len(rig.bones))
+        clip = Clip(rig.skeleton, *_from_channels(rig, channels, world), scene_fps(), armature.name)
+        return cls(clip, rig, np.array([frame]), channels, world[None], np.full((1, len(rig.bones)), rig.scale))
+
+
+def read_take(source: Source) -> Take:
+    """The action as Blender would play it on that armature, in the world, at the rate of its keys."""
+    note = note_of(source.action)
+    check_version(note.version, ACTION_VERSION, source.action.name)
+    frames, step = _sample_frames(source)
+    worlds = in_metres(placement(source.armature))[None]
+    rig = Rig(source.armature, worlds[0])
+    channels = read_channels(source, rig, frames)
+    if follows_its_curves(source, rig, channels, worlds[0]):
+        pose, scales = _from_channels(rig, channels, worlds[0]), np.array(rig.scale)
+    else:
+        worlds, bones = evaluate(source, frames)
+        worlds = in_metres(worlds)
+        rig = Rig(source.armature, worlds[0])
+        bones = worlds[:, None] @ bones
+        rotations, scales = rotation_and_scale(bones)
+        pose = kinematics.to_local(
+            rig.skeleton.parents, quat.multiply(rotations, quat.inverse(rig.axes)), bones[..., :3, 3]
+        )
+    if not all(np.isfinite(values).all() for values in pose):
+        raise MotionError(f"{source.action.name} has keys whose values are not finite.")
+    clip = Clip(rig.skeleton, *pose, float(f"{scene_fps() / step:.6g}"), source.action.name, note.start)
+    worlds, scales = np.broadcast_to(worlds, (len(clip), 4, 4)), np.broadcast_to(scales, (len(clip), len(rig.bones)))
+    return Take(clip, rig, frames, channels, worlds, scales, source)
+
+
+def _from_channels(rig: Rig, channels: Channels, world: Array) -> tuple[Array, Array]:
+    rotations = quat.rebase(channels.rotations, rig.axes)
+    shifts = quat.rotate(rig.location_axes, channels.locations * ~rig.connected[:, None])
+    translations = rig.skeleton.offsets + rig.scale * shifts
+    roots, unfolded = rig.skeleton.roots, quat.multiply(rotation_and_scale(world)[0], quat.inverse(rig.turn))
+    rotations[:, roots] = quat.multiply(unfolded, rotations[:, roots])
+    translations[:, roots] = quat.rotate(unfolded, translations[:, roots]) + world[:3, 3]
+    return rotations, translations
+
+
+def _sample_frames(source: Source) -> tuple[Array, float]:
+    """Evenly spaced frames over the action's range, and their spacing."""
+    action, curves = source.action, source.curves
+    ranges = np.array([curve.range() for curve in curves])
+    first, last = action.frame_range if action.use_frame_range else (ranges[:, 0].min(), ranges[:, 1].max())
+    step = _key_spacing(max(curves, key=lambda curve: len(curve.keyframe_points)), note_of(action).step)
+    count = int(np.ceil((last - first) / step - 0.05)) + 1
+    if count > MOST_FRAMES:
+        raise MotionError(f"{action.name} spans {count:,} samples; the most is {MOST_FRAMES:,}. Has it a stray key?")
+    return first + step * np.arange(count), step
+
+
+def _key_spacing(densest: Any, noted: float) -> float:
+    """Capture is read key for key, between whole frames too. Curves drawn by hand are read at every frame."""
+    frames = keys_of(densest)[:, 0]
+    if len(frames) < 2:
+        return noted or 1.0
+    gaps = np.diff(frames)
+    usual = float(np.median(gaps))
+    if np.abs(gaps - usual).max() < 0.05 * usual:
+        even = float(np.ptp(frames)) / len(gaps)
+        if noted and abs(even - noted) < 1e-4 * noted:
+            return float(f"{noted:.7g}")
+        if even <= 1 or (scene_fps() / even >= _SLOWEST_CAPTURE and interpolates(densest, LINEAR)):
+            return even
+    if noted:
+        return min(float(f"{noted:.7g}"), 1.0)
+    # Keys have been dropped or moved. Keep to the finest spacing that is common.
+    finest = float(np.percentile(gaps, 10))
+    return float(np.ptp(frames)) / round(np.ptp(frames) / finest) if 0.01 < finest < 0.95 else 1.0

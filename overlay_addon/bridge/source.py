@@ -1,0 +1,70 @@
+"""An action has no skeleton, so motion in Blender is an armature, an action and a slot together."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+
+from ...core import MotionError
+from .curves import curves_of, playing, slots_of
+from .stored import note_of
+
+_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
+
+
+@dataclass(frozen=True)
+class Source:
+    armature: Any
+    action: Any
+    slot: Any
+
+    @property
+    def curves(self) -> list[Any]:
+        return curves_of(self.action, self.slot)
+
+
+def find_source(action: Any, armature: Any = None) -> Source:
+    """The action on this armature, or on the one that it is known to belong to."""
+    armature = armature or armature_of(action)
+    if armature is None:
+        raise MotionError(f"It is not clear which armature {action.name} is for. Pick one under Armature.")
+    if armature.type != "ARMATURE":
+        raise MotionError(f"{armature.name} is not an armature.")
+    bones = set(armature.data.bones.keys())
+
+    def fit(slot: Any) -> tuple[bool, bool, int]:
+        named_for_it = slot is not None and slot.name_display == armature.name
+        return playing(armature) == (action, slot), named_for_it, len(_keyed_bones(action, slot) & bones)
+
+    slots = [slot for slot in slots_of(action) if _keyed_bones(action, slot) & bones]
+    if not slots:
+        raise MotionError(f"{action.name} has no keys on any bone of {armature.name}.")
+    return Source(armature, action, slots[0] if len(slots) == 1 else max(slots, key=fit))
+
+
+def armature_of(action: Any) -> Any:
+    """The armature that an action is for, or None if that is not clear."""
+    armatures = [thing for thing in bpy.context.scene.objects if thing.type == "ARMATURE"]
+    users = [armature for armature in armatures if _uses(armature, action)]
+    noted = note_of(action).armature
+    if bpy.context.view_layer.objects.active in users:
+        return bpy.context.view_layer.objects.active
+    if noted in users or (noted in armatures and not users):
+        return noted
+    if users:
+        return users[0]
+    keyed = set[str]().union(*(_keyed_bones(action, slot) for slot in slots_of(action)))
+    fitting = [armature for armature in armatures if keyed and keyed <= set(armature.data.bones.keys())]
+    return noted or (fitting[0] if len(fitting) == 1 else None)
+
+
+def _uses(armature: Any, action: Any) -> bool:
+    data = armature.animation_data
+    strips = [strip for track in data.nla_tracks for strip in track.strips] if data else []
+    return any(holder.action == action for holder in [data, *strips] if holder)
+
+
+def _keyed_bones(action: Any, slot: Any) -> set[str]:
+    paths = {curve.data_path for curve in curves_of(action, slot)}
+    return {bpy.utils.unescape_identifier(found[1]) for path in paths if (found := _BONE.match(path))}

@@ -1,0 +1,48 @@
+"""What the bridge keeps in a .blend. Every record carries its format's version."""
+
+import json
+from typing import Any
+
+import bpy
+from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
+
+from ...core import MotionError
+from ..registration import Registration
+
+ACTION_VERSION = 1
+RIG_VERSION = 1
+_RIG_KEY = "motion_overlay"
+
+
+class ActionNote(bpy.types.PropertyGroup):
+    """On each action that we write. Version 0 marks anyone else's."""
+
+    version: IntProperty()
+    armature: PointerProperty(type=bpy.types.Object)
+    step: FloatProperty(description="Scene frames from one sample to the next")
+    start: FloatProperty(description="The time of the first sample on its file's own timeline")
+    remarks: StringProperty(description="What the panel tells of this action, a line each")
+    warnings: StringProperty(description="What the panel warns of, a line each")
+
+
+def note_of(action: Any) -> Any:
+    return action.motion_overlay
+
+
+def check_version(version: int, newest: int, what: str) -> None:
+    if version > newest:
+        raise MotionError(f"{what} was saved by a newer Motion Overlay. Update the add-on to use it.")
+
+
+def store_rig_note(armature: Any, note: dict[str, Any]) -> None:
+    armature.data[_RIG_KEY] = json.dumps({"version": RIG_VERSION, **note})
+
+
+def rig_note(armature: Any) -> dict[str, Any]:
+    """The conventions and reference pose of the file that an armature came from; empty for any other armature."""
+    note: dict[str, Any] = json.loads(armature.data.get(_RIG_KEY, "{}"))
+    check_version(note.get("version", 0), RIG_VERSION, armature.name)
+    return note
+
+
+REGISTRATION = Registration([ActionNote], pointers=[(bpy.types.Action, "motion_overlay", ActionNote)])

@@ -1,0 +1,119 @@
+"""A Clip to a new action."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ...core import Clip
+from ...core.motion import kinematics, quat
+from ...core.motion.vectors import Array, length
+from .channels import in_mode, rotation_property, transform_paths
+from .curves import CONSTANT, LINEAR, NewAction, assign, interpolates, values_at
+from .evaluation import constrained_bones
+from .reading import Take
+from .rig import metres_per_blender_unit, rotation_and_scale, scene_fps
+from .stored import ACTION_VERSION, note_of
+
+_STILL = 1e-7
+_NOTICEABLE = 1e-4  # metres, or radians
+
+
+def write_action(
+    clip: Clip, like: Take, times: Array | None = None, remarks: Iterable[str] = (), warnings: Iterable[str] = ()
+) -> Any:
+    """A new action that plays the clip on the take's armature, from the take's first frame. It is not assigned.
+
+    The clip is on the take's skeleton. All that a clip does not model (scale, the object's own keys, custom
+    properties) is copied from the take, at `times`: the take's time for each frame, by default the clip's own.
+    """
+    times = clip.times if times is None else times
+    step = scene_fps() / clip.fps
+    frames = like.frames[0] + step * np.arange(len(clip))
+    places = np.clip((times - like.clip.start) * like.clip.fps, 0, len(like.clip) - 1)
+    locations, rotations, unheeded = _channels(clip, like, places)
+    scales = _between(like.channels.scales, places)
+
+    new = NewAction(clip.name)
+    keyed = {curve.data_path for curve in like.source.curves} if like.source else set()
+    for joint, (bone, is_connected) in enumerate(zip(like.rig.pose_bones, like.rig.connected, strict=True)):
+        path, mode = bone.path_from_id(), bone.rotation_mode
+        if not is_connected:
+            _add(new, f"{path}.location", bone.name, frames, locations[:, joint])
+        for index, values in enumerate(in_mode(mode, rotations[:, joint]).T):
+            new.add(f"{path}.{rotation_property(mode)}", index, bone.name, frames, values)
+        if f"{path}.scale" in keyed or (scales[:, joint] != 1).any() or tuple(bone.scale) != (1, 1, 1):
+            _add(new, f"{path}.scale", bone.name, frames, scales[:, joint])
+    _copy_other_curves(new, like, frames, _between(like.frames, places))
+
+    note = note_of(new.action)
+    note.version, note.armature, note.step, note.start = ACTION_VERSION, like.rig.armature, step, clip.start
+    note.remarks, note.warnings = "\n".join(remarks), "\n".join([*warnings, *unheeded])
+    return new.action
+
+
+def _channels(clip: Clip, like: Take, places: Array) -> tuple[Array, Array, list[str]]:
+    """Bone locations and rotations, as the take's own changed by as much as the clip differs from the take's.
+
+    So a bone that the clip leaves alone keeps its keys, whatever scale or constraints then make of them.
+    """
+    rig, parents = like.rig, like.rig.skeleton.parents
+    keyed = Clip(rig.skeleton, like.channels.rotations, like.channels.locations, 1.0).sample(places)
+    was = like.clip.sample(like.clip.start + places / like.clip.fps)
+    worlds = like.worlds[np.rint(places).astype(int)]
+
+    turns = quat.multiply(clip.rotations, quat.inverse(was.rotations))
+    # These bones turn within the object, whatever their parents do.
+    free = [joint for joint, bone in enumerate(rig.bones) if not (bone.parent and bone.use_inherit_rotation)]
+    in_object = quat.multiply(rig.turn, quat.inverse(rotation_and_scale(worlds)[0]))[:, None]
+    in_world = quat.multiply(clip.world_rotations[:, free], quat.inverse(was.world_rotations[:, free]))
+    turns[:, free] = quat.rebase(in_world, in_object)
+    rotations = quat.multiply(quat.rebase(turns, quat.inverse(rig.axes)), keyed.rotations)
+
+    moves = clip.translations - was.translations
+    sizes = kinematics.of_parents(parents, _between(like.scales, places), 1)[..., None]
+    shifts, roots = moves / np.where(np.abs(sizes) > 1e-9, sizes, np.inf), rig.skeleton.roots
+    shifts[:, roots] = quat.rotate(rig.turn, moves[:, roots] @ np.linalg.pinv(worlds[:, :3, :3]).swapaxes(1, 2))
+    locations = keyed.translations + quat.rotate(quat.inverse(rig.location_axes), shifts)
+
+    names = np.array(rig.skeleton.names)
+    held = names[rig.connected & (length(moves).max(axis=0) > _NOTICEABLE)]
+    overruled = np.intersect1d(names[quat.angle(turns).max(axis=0) > _NOTICEABLE], constrained_bones(rig.armature))
+    problems = {"Connected bones cannot slide": held, "Constraints may overrule the new keys": overruled}
+    return locations, rotations, [f"{text}: {_listed(bones)}." for text, bones in problems.items() if len(bones)]
+
+
+def _listed(names: Array) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def _between(values: Array, places: Array) -> Array:
+    """Values at fractional indices."""
+    before = places.astype(int)
+    share = (places - before).reshape(-1, *[1] * (values.ndim - 1))
+    return values[before] + share * (values[np.minimum(before + 1, len(values) - 1)] - values[before])
+
+
+def _add(new: NewAction, path: str, group: str, frames: Array, values: Array) -> None:
+    """A property that stays still gets one key, so that no other action's pose lingers in it."""
+    count = len(frames) if np.ptp(values, axis=0).max() > _STILL else 1
+    for index, column in enumerate(values.T):
+        new.add(path, index, group, frames[:count], column[:count])
+
+
+def _copy_other_curves(new: NewAction, like: Take, frames: Array, source_frames: Array) -> None:
+    modelled = {path for bone in like.rig.pose_bones for path in transform_paths(bone)}
+    for curve in like.source.curves if like.source else []:
+        if curve.data_path not in modelled:
+            mode = CONSTANT if interpolates(curve, CONSTANT) else LINEAR
+            group = curve.group.name if curve.group else ""
+            new.add(curve.data_path, curve.array_index, group, frames, values_at(curve, source_frames), mode)
+
+
+def key_path(thing: Any, path: Array, first_frame: float, fps: float) -> None:
+    """Make an object without a parent follow (frames, 3) world positions, in metres."""
+    new = NewAction(thing.name)
+    new.action.use_fake_user = False
+    frames = first_frame + np.arange(len(path)) * scene_fps() / fps
+    _add(new, "location", "Path", frames, path / metres_per_blender_unit())
+    assign(thing, new.action)

@@ -1,0 +1,22 @@
+"""The Files panel."""
+
+from typing import Any
+
+from ..interface import Panel, notes_on
+from .exporting import ExportMotion
+from .importing import ImportMotion
+
+
+class FilesPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_files"
+    bl_label = "Files"
+    bl_order = 100
+
+    def draw(self, context: Any) -> None:
+        column = self.layout.column()
+        column.operator(ImportMotion.bl_idname, icon="IMPORT")
+        column.operator(ExportMotion.bl_idname, icon="EXPORT")
+        column.operator("motion_overlay.load_samples", icon="ARMATURE_DATA")
+        data = context.object and context.object.animation_data
+        if data and data.action:
+            notes_on(self.layout, context, data.action)

@@ -1,0 +1,105 @@
+"""What all operators and panels share."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ..core import MotionError
+from ..core.motion.errors import suggestion
+from .bridge import note_of
+
+_MADE_BY_US = ("objects", "armatures", "actions", "meshes", "materials", "images", "collections")
+_CHARACTER_WIDTH = 6.0  # pixels, on average, at interface scale 1
+_MARGIN = 65  # pixels of a panel that are padding, icon and tabs
+
+
+class Operator(bpy.types.Operator):
+    """Does its work in `run`. Bad input becomes a report, and whatever was made by then is removed."""
+
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        """Why the operator cannot run now, if it cannot."""
+        return "Leave Edit Mode first" if context.mode.startswith("EDIT") else None
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if obstacle := cls.obstacle(context):
+            cls.poll_message_set(obstacle)
+        return not obstacle
+
+    def run(self, context: Any) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: Any) -> set[Any]:
+        try:
+            with _undone_on_failure():
+                self.run(context)
+        except MotionError as fault:
+            self.report({"ERROR"}, str(fault))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def tell(self, message: str, warnings: Iterable[str] = ()) -> None:
+        """The status bar shows the last report, so warnings come after the good news."""
+        self.report({"INFO"}, message)
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+
+
+@contextmanager
+def _undone_on_failure() -> Iterator[None]:
+    def everything() -> set[bpy.types.ID]:
+        return {block for kind in _MADE_BY_US for block in getattr(bpy.data, kind)}
+
+    before = everything()
+    try:
+        yield
+    except BaseException:
+        bpy.data.batch_remove(list(everything() - before))
+        raise
+
+
+class Panel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Overlay"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def form(self) -> Any:
+        """A column with labels to the left of their fields."""
+        column: Any = self.layout.column()
+        column.use_property_split, column.use_property_decorate = True, False
+        return column
+
+
+def paragraphs(layout: Any, context: Any, texts: Iterable[str], icon: str) -> None:
+    """Labels do not wrap, so break each text to the width of the panel."""
+    width = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN
+    for text in texts:
+        column = layout.column(align=True)
+        column.scale_y = 0.8
+        for number, line in enumerate(textwrap.wrap(text, max(int(width / _CHARACTER_WIDTH), 12))):
+            column.label(text=line, icon="BLANK1" if number else icon)
+
+
+def notes_on(layout: Any, context: Any, action: Any) -> None:
+    """A box with the figures and warnings that were noted when an action was made, if any."""
+    note = note_of(action)
+    if note.remarks or note.warnings:
+        box = layout.box()
+        box.label(text=action.name, icon="ACTION")
+        paragraphs(box, context, note.remarks.splitlines(), "DOT")
+        paragraphs(box, context, note.warnings.splitlines(), "ERROR")
+
+
+def named(kind: str, name: str) -> Any:
+    """The data-block of this name among `bpy.data`'s "actions" or "objects"; None for no name."""
+    blocks = getattr(bpy.data, kind)
+    if name and name not in blocks:
+        raise MotionError(f"There is no {kind[:-1]} named '{name}'.{suggestion(name, blocks.keys())}")
+    return blocks.get(name)

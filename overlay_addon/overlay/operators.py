@@ -1,0 +1,123 @@
+"""The Overlay panel's buttons."""
+
+from typing import Any
+
+from bpy.props import IntProperty, StringProperty
+
+from ...core import MotionError, OverlaySettings
+from ..bridge import Source, find_source, note_of
+from ..interface import Operator, named
+from ..properties import values_of, with_options
+from .recipe import ingredients, is_overlay, make, recall
+
+
+def _name(label: str, description: str) -> Any:
+    return StringProperty(name=label, description=description, options={"SKIP_SAVE"})
+
+
+@with_options(OverlaySettings, remember=False)
+class MakeOverlay(Operator):
+    """Properties that a script leaves out come from the panel."""
+
+    bl_idname = "motion_overlay.overlay"
+    bl_label = "Make Overlay"
+    bl_description = "Make a new action with the action's upper body on the base's legs"
+
+    base: _name("Base", "The name of the action that gives the root and legs")
+    action: _name("Action", "The name of the action that gives the upper body")
+    base_armature: _name("Base's Armature", "The name of the armature that plays the base, if that is not clear")
+    action_armature: _name("Action's Armature", "The name of the armature that the action is for, if that is not clear")
+
+    def run(self, context: Any) -> None:
+        panel = context.scene.motion_overlay
+        given = values_of(self, OverlaySettings, names=list(self.properties.keys()))
+        made = make(
+            self._source(panel, "base"), self._source(panel, "action"), OverlaySettings(**panel.chosen() | given)
+        )
+        self.tell(f"Made {made.name}", note_of(made).warnings.splitlines())
+
+    def _source(self, panel: Any, role: str) -> Source:
+        action, armature = named("actions", getattr(self, role)), named("objects", getattr(self, f"{role}_armature"))
+        if action is None:
+            action, armature = getattr(panel, role), armature or getattr(panel, f"{role}_armature")
+        if action is None:
+            raise MotionError(f"No {role} is picked. Pick one under {role.title()} in the Overlay panel.")
+        return find_source(action, armature)
+
+
+def shown_result(context: Any) -> Any:
+    """The overlay that the panel tells of: the active object's, or else the one made last."""
+    active = context.view_layer.objects.active
+    playing = active.animation_data.action if active and active.animation_data else None
+    return playing if is_overlay(playing) else context.scene.motion_overlay.result
+
+
+class OnResult:
+    """For operators that work on an overlay that has been made."""
+
+    result: _name("Overlay", "The name of the overlay action. The one that the panel shows unless given")
+
+    def chosen_result(self, context: Any) -> Any:
+        result = named("actions", self.result) or shown_result(context)
+        if result is None:
+            raise MotionError("There is no overlay yet. Make one first.")
+        return result
+
+
+class RemakeOverlay(OnResult, Operator):
+    bl_idname = "motion_overlay.remake_overlay"
+    bl_label = "Make Again"
+    bl_description = "Make this overlay anew from its sources as they are now, with the settings it had"
+
+    def run(self, context: Any) -> None:
+        made = make(*ingredients(self.chosen_result(context)))
+        self.tell(f"Made {made.name}", note_of(made).warnings.splitlines())
+
+
+class RecallOverlay(OnResult, Operator):
+    bl_idname = "motion_overlay.recall_overlay"
+    bl_label = "Recall"
+    bl_description = "Put this overlay's sources and settings back into the panel"
+
+    def run(self, context: Any) -> None:
+        result = self.chosen_result(context)
+        recall(result)
+        self.tell(f"The panel has the settings of {result.name}")
+
+
+class AddBones(Operator):
+    bl_idname = "motion_overlay.add_bones"
+    bl_label = "Add Selected Bones"
+    bl_description = "Add the active armature's selected bones to those that the action moves"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return super().obstacle(context) or (None if _selected_bones(context) else "Select some bones in Pose Mode")
+
+    def run(self, context: Any) -> None:
+        panel = context.scene.motion_overlay
+        panel.mode = "bones"
+        for name in _selected_bones(context):
+            if name not in panel.bones:
+                panel.bones.add().name = name
+
+
+def _selected_bones(context: Any) -> list[str]:
+    active = context.view_layer.objects.active
+    bones = active.pose.bones if active and active.pose else []
+    return [bone.name for bone in bones if (bone if hasattr(bone, "select") else bone.bone).select]  # moved in 5.0
+
+
+class RemoveBone(Operator):
+    bl_idname = "motion_overlay.remove_bone"
+    bl_label = "Remove Bone"
+    bl_description = "Leave this bone to the base"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(min=0, options={"HIDDEN"})
+
+    def run(self, context: Any) -> None:
+        context.scene.motion_overlay.bones.remove(self.index)
+
+
+CLASSES = [MakeOverlay, RemakeOverlay, RecallOverlay, AddBones, RemoveBone]

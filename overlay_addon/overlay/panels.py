@@ -1,0 +1,125 @@
+"""The Overlay panel: two pickers and a button, with the expert options closed beneath."""
+
+from typing import Any
+
+from ..interface import Panel, notes_on, paragraphs
+from .diagnostics import MakeCostImage, TogglePointClouds, shown_clouds
+from .operators import AddBones, MakeOverlay, RecallOverlay, RemakeOverlay, RemoveBone, shown_result
+
+
+class OverlayPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_overlay"
+    bl_label = "Overlay"
+    bl_options = set()
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, context.scene.motion_overlay
+        if not context.blend_data.actions:
+            paragraphs(layout, context, ["Start with a walk and an action."], "INFO")
+            layout.operator("motion_overlay.import_motion", icon="IMPORT")
+            layout.operator("motion_overlay.load_samples", icon="ARMATURE_DATA")
+            layout.separator()
+        for role, label in (("base", "Base (legs)"), ("action", "Action (upper body)")):
+            column = layout.column(align=True)
+            column.label(text=label)
+            column.prop(panel, role, text="")
+            if getattr(panel, role) and not getattr(panel, f"{role}_armature"):
+                column.label(text="Which armature is it for?")
+                column.prop(panel, f"{role}_armature", text="")
+
+        obstacle = MakeOverlay.obstacle(context) or (
+            None if panel.base and panel.action else "Pick a base and an action"
+        )
+        button = layout.row()
+        button.scale_y, button.enabled = 1.5, not obstacle
+        button.operator(MakeOverlay.bl_idname, icon="ACTION")
+        paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
+        if result := shown_result(context):
+            notes_on(layout, context, result)
+            row = layout.row(align=True)
+            row.operator(RemakeOverlay.bl_idname)
+            row.operator(RecallOverlay.bl_idname)
+
+
+class _Options(Panel):
+    bl_parent_id = OverlayPanel.bl_idname
+
+
+class PartsPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_parts"
+    bl_label = "Body Parts"
+
+    def draw(self, context: Any) -> None:
+        column, panel = self.layout.column(), context.scene.motion_overlay
+        column.prop(panel, "mode", text="")
+        sliders = column.column(align=True)
+        if panel.mode == "parts":
+            for part in ("spine", "head", "left_arm", "right_arm"):
+                sliders.prop(panel, part)
+        elif panel.mode == "bones":
+            for index, bone in enumerate(panel.bones):
+                row = sliders.row(align=True)
+                row.prop(bone, "weight", text=bone.name)
+                row.operator(RemoveBone.bl_idname, text="", icon="X").index = index
+            sliders.operator(AddBones.bl_idname, icon="BONE_DATA")
+        column.prop(panel, "weight")
+        column.prop(panel, "lower_back")
+
+
+class TimePanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_time"
+    bl_label = "Time"
+
+    def draw(self, context: Any) -> None:
+        form, panel = self.form(), context.scene.motion_overlay
+        for name in ("timing", "length", "start", "blend_in", "blend_out"):
+            form.prop(panel, name)
+        column = self.layout.column(align=True)
+        column.label(text="Action's range" if any(panel.action_range) else "Action's range: automatic")
+        column.prop(panel, "action_range", index=0, text="From")
+        column.prop(panel, "action_range", index=1, text="To")
+
+
+class SpacePanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_space"
+    bl_label = "Torso"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, context.scene.motion_overlay
+        layout.prop(panel, "alignment", text="")
+        sliders = layout.column(align=True)
+        sliders.active = panel.alignment == "sway"
+        sliders.prop(panel, "sway")
+        sliders.prop(panel, "lean")
+        noise = layout.column()
+        noise.active = panel.alignment not in ("none", "mesh")
+        noise.prop(panel, "noise_filter")
+
+
+class ArmaturesPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_armatures"
+    bl_label = "Armatures"
+
+    def draw(self, context: Any) -> None:
+        form = self.form()
+        form.prop(context.scene.motion_overlay, "base_armature", text="Base")
+        form.prop(context.scene.motion_overlay, "action_armature", text="Action")
+
+
+class DiagnosticsPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_diagnostics"
+    bl_label = "Diagnostics"
+
+    def draw(self, context: Any) -> None:
+        shown, image = shown_clouds(context.scene), context.scene.motion_overlay.cost_image
+        column = self.layout.column()
+        column.enabled = bool(shown or shown_result(context))
+        column.operator(TogglePointClouds.bl_idname, icon="PARTICLES", depress=bool(shown))
+        column.operator(MakeCostImage.bl_idname, icon="IMAGE_DATA")
+        paragraphs(self.layout, context, [] if column.enabled else ["Make an overlay first"], "INFO")
+        if image:
+            self.layout.template_icon(icon_value=image.preview_ensure().icon_id, scale=9)
+            self.layout.label(text=image.name)
+
+
+CLASSES = [OverlayPanel, PartsPanel, TimePanel, SpacePanel, ArmaturesPanel, DiagnosticsPanel]

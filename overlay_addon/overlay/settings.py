@@ -1,0 +1,91 @@
+"""What the Overlay panel holds, on the scene."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+
+from ...core import OverlaySettings
+from ...core.overlay.parts import PARTS, asked_weights
+from ..bridge import armature_of
+from ..properties import show, values_of, with_options
+
+VERSION = 1
+
+_MODES = [
+    ("auto", "Automatic", "The whole upper body, but an idle arm keeps swinging with the base"),
+    ("upper", "Upper Body", "The whole upper body"),
+    ("parts", "Chosen Parts", "Spine, head and each arm, each with a weight"),
+    ("bones", "Chosen Bones", "Bones that you select on the base's armature, each with a weight"),
+]
+
+
+def _weight(label: str) -> Any:
+    description = "How much of this part comes from the action"
+    return FloatProperty(name=label, description=description, default=1, min=0, max=1, subtype="FACTOR", options=set())
+
+
+def _armature(description: str) -> Any:
+    return PointerProperty(type=bpy.types.Object, name="Armature", description=description, poll=_is_armature)
+
+
+def _is_armature(settings: Any, thing: Any) -> bool:
+    return bool(thing.type == "ARMATURE")
+
+
+def _action(name: str, description: str) -> Any:
+    def find_its_armature(settings: Any, context: Any) -> None:
+        action = getattr(settings, name)
+        setattr(settings, f"{name}_armature", action and armature_of(action))
+
+    return PointerProperty(type=bpy.types.Action, name=name.title(), description=description, update=find_its_armature)
+
+
+class BoneWeight(bpy.types.PropertyGroup):
+    weight: _weight("Weight")
+
+
+@with_options(OverlaySettings, skip=["parts"])
+class PanelSettings(bpy.types.PropertyGroup):
+    version: IntProperty(default=VERSION, options={"HIDDEN"})
+    base: _action("base", "The walk or run, which gives the root and legs")
+    action: _action("action", "The action that gives the upper body")
+    base_armature: _armature("The armature that plays the base, and will play the result")
+    action_armature: _armature("The armature that the action was made for")
+    mode: EnumProperty(name="Parts", description="What the action moves", items=_MODES, options=set())
+    spine: _weight("Spine")
+    head: _weight("Head")
+    left_arm: _weight("Left Arm")
+    right_arm: _weight("Right Arm")
+    bones: CollectionProperty(type=BoneWeight, options={"HIDDEN"})
+    result: PointerProperty(type=bpy.types.Action, description="The overlay made last")
+    cost_image: PointerProperty(type=bpy.types.Image, description="The time warp image drawn last")
+
+    def chosen(self) -> dict[str, Any]:
+        """The arguments of OverlaySettings that the panel shows."""
+        parts: str | Mapping[str, float] = self.mode
+        if self.mode == "parts":
+            parts = {part: round(getattr(self, part.replace("-", "_")), 6) for part in PARTS}
+        elif self.mode == "bones":
+            parts = {bone.name: round(bone.weight, 6) for bone in self.bones}
+        return values_of(self, OverlaySettings) | {"parts": parts}
+
+    def adopt(self, settings: OverlaySettings) -> None:
+        show(self, settings, skip=["parts"])
+        weights = asked_weights(settings.parts)
+        if settings.parts in ("auto", "upper"):
+            self.mode = settings.parts
+        elif weights.keys() <= {*PARTS, "upper"}:
+            self.mode = "parts"
+            for part in PARTS:
+                setattr(self, part.replace("-", "_"), weights.get(part, weights.get("upper", 0)))
+        else:
+            self.mode = "bones"
+            self.bones.clear()
+            for name, weight in weights.items():
+                entry = self.bones.add()
+                entry.name, entry.weight = name, weight
+
+
+CLASSES = [BoneWeight, PanelSettings]

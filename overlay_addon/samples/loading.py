@@ -1,0 +1,29 @@
+"""The Load Samples button."""
+
+from typing import Any
+
+from ...core import SAMPLES, sample
+from ..bridge import assign, new_armature
+from ..files.importing import add_action
+from ..interface import Operator
+
+
+class LoadSamples(Operator):
+    bl_idname = "motion_overlay.load_samples"
+    bl_label = "Load Samples"
+    bl_description = "Add an armature with synthetic walks, a jog, a drink, a wave and a punch, ready to overlay"
+
+    def run(self, context: Any) -> None:
+        armature, actions = add_samples(context.scene, "Samples", SAMPLES)
+        panel = context.scene.motion_overlay
+        panel.base, panel.action = actions["walk"], actions["drink"]
+        self.tell(f"Added {len(actions)} actions on {armature.name}. Press Make Overlay to drink while walking")
+
+
+def add_samples(scene: Any, name: str, samples: tuple[str, ...]) -> tuple[Any, dict[str, Any]]:
+    """A new armature that plays the first of these samples, and an action for each."""
+    clips = [sample(which) for which in samples]
+    armature = new_armature(clips[0].skeleton, name)
+    actions = {clip.name: add_action(clip, armature, scene.frame_start, ["Synthetic"]) for clip in clips}
+    assign(armature, actions[samples[0]])
+    return armature, actions

@@ -1,0 +1,72 @@
+"""Build the Blender extension: one zip a platform, with scipy bundled. Needs `bpy`, for its packaging tool."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+CONTENTS = ("__init__.py", "LICENSE", "core", "overlay_addon")
+# For each Python that Blender ships, a scipy that runs on the numpy beside it.
+SCIPY = {"3.11": "1.15.3", "3.13": "1.17.1"}
+WHEEL_TAGS = {
+    "linux-x64": ["manylinux2014_x86_64", "manylinux_2_28_x86_64"],
+    "windows-x64": ["win_amd64"],
+    "macos-arm64": ["macosx_12_0_arm64"],
+    "macos-x64": ["macosx_12_0_x86_64"],
+}
+
+
+def blender_ext(*arguments: object) -> None:
+    """Run Blender's own packaging tool, found without starting Blender."""
+    bpy = find_spec("bpy")
+    tools = (
+        sorted(Path(bpy.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+        if bpy and bpy.origin
+        else []
+    )
+    if not tools:
+        sys.exit('Building needs Blender as a Python module. On Python 3.11 or 3.13: pip install ".[blender]"')
+    subprocess.run([sys.executable, tools[-1], *map(str, arguments)], check=True)
+
+
+def download_scipy(platform: str, folder: Path) -> None:
+    for python, version in SCIPY.items():
+        wanted = [f"--python-version={python}", *(f"--platform={tag}" for tag in WHEEL_TAGS[platform])]
+        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+        subprocess.run([*pip, *wanted, f"--dest={folder}", f"scipy=={version}"], check=True)
+
+
+def stage(source: Path, platforms: list[str]) -> None:
+    for name in CONTENTS:
+        if (PROJECT / name).is_dir():
+            shutil.copytree(PROJECT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copy(PROJECT / name, source)
+    for platform in platforms:
+        download_scipy(platform, source / "wheels")
+    lists = {"platforms": platforms, "wheels": sorted(f"./wheels/{wheel.name}" for wheel in source.glob("wheels/*"))}
+    lines = (PROJECT / "blender_manifest.toml").read_text().splitlines()
+    filled = [
+        f"{key} = {json.dumps(lists[key])}" if (key := line.partition(" ")[0]) in lists else line for line in lines
+    ]
+    (source / "blender_manifest.toml").write_text("\n".join(filled))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--platform", action="append", choices=list(WHEEL_TAGS), help="default: all")
+    parser.add_argument("-o", "--output", type=Path, default=PROJECT / "dist", metavar="DIR", help="default: dist")
+    args = parser.parse_args()
+    args.output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as source:
+        stage(Path(source), args.platform or list(WHEEL_TAGS))
+        blender_ext("build", "--split-platforms", "--source-dir", source, "--output-dir", args.output)
+
+
+if __name__ == "__main__":
+    main()
