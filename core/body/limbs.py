@@ -91,14 +91,16 @@ def limb_pairs(figure: Figure) -> list[LimbPair]:
     for reach, fork, one, other in sorted(branches, reverse=True):
         if reach < _SMALLEST_LIMB * longest:
             break
-        if (pair := _best_fit(figure, fork, one, other)) and pair.misfit < _WORST_FIT:
+        # One side may open with a helper joint that the other lacks.
+        fits = (_best_fit(figure, fork, (one, other), skips) for skips in ((0, 0), (1, 0), (0, 1)))
+        if pair := next((fit for fit in fits if fit and fit.misfit < _WORST_FIT), None):
             pairs.append(pair)
             longest = max(longest, pair.span)
     return [pair for pair in pairs if pair.span >= _SMALLEST_LIMB * longest]
 
 
-def _best_fit(figure: Figure, fork: int, *roots: int) -> LimbPair | None:
-    sides = [figure.stations(root) for root in roots]
+def _best_fit(figure: Figure, fork: int, roots: tuple[int, int], skips: tuple[int, int]) -> LimbPair | None:
+    sides = [figure.stations(root)[skip:] for root, skip in zip(roots, skips, strict=True)]
     count = min(map(len, sides))
     if count < 3:
         return None
@@ -125,13 +127,13 @@ def _best_fit(figure: Figure, fork: int, *roots: int) -> LimbPair | None:
         misfit -= 1.5 * np.array([any(named(figure.names[point]) for point in at) for at in sides[0]])[chosen]
 
     best = misfit.argmin()
-    one, other = (_limb(side, *triples[best]) for side in sides)
+    one, other = (_limb(root, side, *triples[best]) for root, side in zip(roots, sides, strict=True))
     return LimbPair(fork, (one, other), float(first[best] + second[best]), float(misfit[best]))
 
 
-def _limb(stations: list[list[int]], upper: int, middle: int, end: int) -> Limb:
+def _limb(root: int, stations: list[list[int]], upper: int, middle: int, end: int) -> Limb:
     beyond = stations[end + 1][0] if end + 1 < len(stations) else None
-    return Limb(stations[0][0], stations[upper][-1], stations[middle][-1], stations[end][0], beyond)
+    return Limb(root, stations[upper][-1], stations[middle][-1], stations[end][0], beyond)
 
 
 def _deviation(ratio: Array, usual: float, spread: float) -> Array:

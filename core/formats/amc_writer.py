@@ -51,10 +51,15 @@ def _bones(clip: Clip) -> list[_KeyedBone]:
         turns = [axis in had or np.abs(values).max() > _UNUSED for axis, values in zip("XYZ", angles.T, strict=True)]
         used = np.array([moving[joint]] * 3 + turns)
         dofs = [dof for dof, is_used in zip(bones[0].dofs, used, strict=True) if is_used]
-        vector = min(offsets[list(children)], key=length) if children else skeleton.tip(joint)
+        vector = _tail(offsets[list(children)]) if children else skeleton.tip(joint)
         bone_of[joint] = len(bones)
         bones.append(_KeyedBone(name, vector, axes, dofs, parent, np.hstack([shifts, angles])[:, used]))
     return bones
+
+
+def _tail(offsets: Array) -> Array:
+    """Where a bone ends: on the spot if a child starts there, else amid its children, which keeps a fork symmetric."""
+    return offsets.mean(axis=0) * (length(offsets).min() > 1e-9)
 
 
 def _xyz_degrees(rotations: Array) -> Array:

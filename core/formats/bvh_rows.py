@@ -17,17 +17,20 @@ _FRAME_TIME_DIGITS = 2e-3  # files round it, down to 0.0333
 def parse_motion(path: Path, text: str, first_line: int, width: int, warnings: list[str]) -> tuple[Array, float | None]:
     """The rows, (frames, width), and the frame rate if the file gives one."""
     lines = text.split("\n")
-    promised = fps = None
+    promised: float | None = None
+    fps = None
     start = 0
     while start < len(lines) and ((heading := _HEADING.fullmatch(lines[start])) or not lines[start].strip()):
         if heading and heading[1]:
             fps = _frame_rate(heading[2])
         elif heading:
-            promised = finite_numbers([heading[2].replace(",", "")], 1)
+            (promised,) = finite_numbers([heading[2].replace(",", "")], 1) or [None]
         start += 1
-    rows = _rows(path, lines[start:], first_line + start, width, warnings)
-    if promised and promised[0] != len(rows):
-        warnings.append(f"The header promises {promised[0]:.0f} frames but the file holds {len(rows)}; read those.")
+    rows = _tidy_rows(lines[start:], width)
+    if rows is None:
+        rows = _untidy_rows(path, lines[start:], first_line + start, width, promised, warnings)
+    if promised is not None and promised != len(rows):
+        warnings.append(f"The header promises {promised:.0f} frames but the file holds {len(rows)}; read those.")
     return rows, fps
 
 
@@ -44,18 +47,20 @@ def _frame_rate(word: str) -> float | None:
     return 1 / seconds
 
 
-def _rows(path: Path, lines: list[str], first_line: int, width: int, warnings: list[str]) -> Array:
+def _tidy_rows(lines: list[str], width: int) -> Array | None:
     if not width or not any(map(str.strip, lines)):
         return np.zeros((0, width))
     with suppress(ValueError):
         rows = np.loadtxt(lines, ndmin=2, comments=None)
-        if rows.shape[1] == width:
-            return rows
-    return _untidy_rows(path, lines, first_line, width, warnings)
+        return rows if rows.shape[1] == width else None
+    return None
 
 
-def _untidy_rows(path: Path, lines: list[str], first_line: int, width: int, warnings: list[str]) -> Array:
-    """Line by line. A row may span lines but must end with one, so that columns can never shift."""
+def _untidy_rows(
+    path: Path, lines: list[str], first_line: int, width: int, promised: float | None, warnings: list[str]
+) -> Array:
+    """Line by line. A row may span lines if it ends with one and the frames add up, so columns can never shift."""
+    if_miscounted = None
     rows: list[Array] = []
     row: list[float] = []
     row_line = text_line = 0
@@ -69,12 +74,16 @@ def _untidy_rows(path: Path, lines: list[str], first_line: int, width: int, warn
             raise error_at(path, text_line, f"frame {len(rows) + 1} holds {quoted(word)}, which is not a number.")
         elif values and not text_line:
             row_line, before = (row_line, len(row)) if row else (number, 0)
+            if before and not if_miscounted:
+                if_miscounted = _miscounted(path, row_line, len(rows), before, width)
             row += values
             if len(row) > width:
                 raise _miscounted(path, row_line, len(rows), before or len(row), width)
             if len(row) == width:
                 rows.append(np.array(row))
                 row = []
+    if if_miscounted and promised and promised != len(rows) + bool(row):
+        raise if_miscounted
     if not rows:
         raise _miscounted(path, row_line or text_line, 0, len(row), width)
     if row:

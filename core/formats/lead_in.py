@@ -10,7 +10,7 @@ from ..motion.clip import Clip
 _MOST_FRAMES = 5
 _FOLLOWING = 10
 _LEAST_SNAP = np.radians(4)  # mean over the joints that move
-_IMPOSSIBLE_SPEED = np.radians(3000)  # a second
+_IMPOSSIBLE_SPEED = np.radians(3000)  # a second, for one joint; a quarter of it for the whole body
 
 
 def lead_in_frames(clip: Clip) -> int:
@@ -22,7 +22,8 @@ def lead_in_frames(clip: Clip) -> int:
     for count in range(min(_MOST_FRAMES, len(steps) - 1) * moves.any(), 0, -1):
         snap, usual = steps[count - 1], np.median(steps[count:], axis=0)
         plain = bends[:count].mean(axis=1).max() < 0.4 * np.median(bends[count:].mean(axis=1))
-        if plain and snap.mean() > max(_LEAST_SNAP, 2.5 * usual.mean()):
+        sudden = snap.mean() > min(2.5 * steps[count].mean(), _IMPOSSIBLE_SPEED / 4 / clip.fps)
+        if plain and sudden and snap.mean() > max(_LEAST_SNAP, 2.5 * usual.mean()):
             return count
         # Frames taken before the cameras had found a limb hold exact zeros for it.
         found_late = (bends[count - 1] < 1e-6) & (snap > np.maximum(_IMPOSSIBLE_SPEED / clip.fps, 10 * usual))

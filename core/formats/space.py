@@ -76,11 +76,11 @@ def guess_up(clip: Clip) -> str:
     """The axis along which the body stands, and along which its lowest point stays at the floor. Y wins a tie."""
     poses = clip[:: max(1, len(clip) // 50)]
     on_floor = np.abs(poses.positions.min(axis=1)) < 0.1 * _size(clip)
-    evidence = np.array([-0.5, 0.3, 0]) + 0.7 * on_floor.mean(axis=0)
+    evidence = np.array([-0.5, 0.2, 0]) + 0.8 * on_floor.mean(axis=0)
     if clip.skeleton.roles is not None:
-        evidence += _standing_direction(poses) + 0.4 * _standing_direction(Clip.at_rest(clip.skeleton))
+        evidence += _standing_direction(poses) + 0.5 * _standing_direction(Clip.at_rest(clip.skeleton))
     else:
-        evidence[1] += 0.5
+        evidence[1] += 0.7
     return "xyz"[evidence.argmax()]
 
 
