@@ -1,0 +1,136 @@
+"""The marker file: a name, a joint and an offset on each line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ..motion import quat
+from ..motion.clip import Clip
+from ..motion.errors import FileError
+from ..motion.skeleton import Skeleton, unique_names
+from ..motion.vectors import Array
+from .numbers import finite_numbers, spelled
+from .space import _TO_Z_UP
+from .tables import Column, Lines, Table, cell, parse_table, read_lines, words_in
+from .text import error_at, quoted, write_texts
+
+VERSION = 1
+
+_COLUMNS = (
+    Column(("name", "marker", "marker name", "label"), numeric=False),
+    Column(("joint", "joint name", "bone", "parent", "segment"), numeric=False),
+    *(Column((axis, f"offset {axis}", f"{axis} offset", f"offset{axis}", f"d{axis}")) for axis in "xyz"),
+)
+_UNITS = {
+    r"m|met(re|er)s?": 1.0,
+    r"dm|decimet(re|er)s?": 0.1,
+    r"cm|centimet(re|er)s?": 0.01,
+    r"mm|millimet(re|er)s?": 0.001,
+    r"in|inch(es)?": 0.0254,
+}
+_KEYWORDS = {"version": "version", "units": "units", "unit": "units", "up": "up"}
+
+_Stated = dict[str, tuple[int, str]]
+"""Each keyword's line number and value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    """A point fixed to a joint."""
+
+    name: str
+    joint: str
+    offset: Array
+    """(3,): from the joint with the skeleton at rest, in metres with Z up. (frames, 3) on a bone that changes size."""
+
+    def path(self, clip: Clip) -> Array:
+        """(frames, 3): where the marker is in the world."""
+        return clip.point(clip.skeleton.index(self.joint), np.asarray(self.offset, float))
+
+
+def read_markers(path: str | PathLike[str], skeleton: Skeleton) -> list[Marker]:
+    """Read a marker file. Unless it says otherwise, offsets are in the units and axes of the skeleton's own file."""
+    path = Path(path)
+    stated, lines = _statements(path, read_lines(path))
+    _check_version(path, stated)
+    table = parse_table(path, lines, _COLUMNS)
+    for number, line in table.title.items():
+        if len(words := words_in(line)) > 1 and words[1] in skeleton.names:
+            raise error_at(path, number, f"marker {quoted(words[0])} needs three numbers for its offset.")
+    if not table.rows:
+        raise FileError(f"{path.name} holds no markers. Each line should be a name, a joint, and an offset x y z.")
+
+    scale, turn = _metres_per_unit(path, stated, table, skeleton), _TO_Z_UP[_up_axis(path, stated, skeleton)]
+    markers, seen = [], dict[str, int]()
+    for row in table.rows:
+        name, joint = row.texts
+        if joint not in skeleton.names:
+            nearest = max(skeleton.names, key=lambda known: SequenceMatcher(None, joint.lower(), known.lower()).ratio())
+            raise error_at(path, row.line, f"there is no joint named {quoted(joint)}. The nearest is '{nearest}'.")
+        if seen.setdefault(name, row.line) != row.line:
+            raise error_at(path, row.line, f"line {seen[name]} already has a marker named {quoted(name)}.")
+        markers.append(Marker(name, joint, scale * quat.rotate(turn, np.array(row.numbers))))
+    return markers
+
+
+def write_markers(markers: Sequence[Marker], path: str | PathLike[str], up: str = "y") -> None:
+    """Write a marker file that states its units and axes, and so means the same whatever a clip's are."""
+    lines = ["# Motion Overlay markers", f"version {VERSION}", "units m", f"up {up}", "name joint x y z"]
+    for marker in markers:
+        offset = quat.rotate(quat.inverse(_TO_Z_UP[up]), np.asarray(marker.offset, float))
+        lines.append(f"{cell(marker.name)} {cell(marker.joint)} {spelled(offset)}")
+    write_texts({Path(path): "\n".join([*lines, ""])})
+
+
+def named_apart(markers: Sequence[Marker], taken: Sequence[str]) -> tuple[list[Marker], list[str]]:
+    """A further set of markers, renamed where a name is taken, with a warning for each of those."""
+    names = unique_names([*taken, *(marker.name for marker in markers)])[len(taken) :]
+    pairs = list(zip(markers, names, strict=True))
+    warnings = [f"Two markers are named {m.name}; the later one is now {name}." for m, name in pairs if m.name != name]
+    return [replace(marker, name=name) for marker, name in pairs], warnings
+
+
+def _statements(path: Path, lines: Lines) -> tuple[_Stated, Lines]:
+    """The lines such as "units cm", and the others."""
+    stated: _Stated = {}
+    others = {}
+    for number, line in lines.items():
+        first, *rest = words_in(line.lower().replace(":", " ")) or [""]
+        if first in _KEYWORDS and len(rest) < len(_COLUMNS) - 1:  # a longer line is a marker of that name
+            keyword, value = _KEYWORDS[first], ".".join(rest) if all(map(str.isdigit, rest)) else " ".join(rest)
+            if stated.setdefault(keyword, (number, value))[1] != value:
+                raise error_at(path, number, f"line {stated[keyword][0]} already gives another '{keyword}'.")
+        else:
+            others[number] = line
+    return stated, others
+
+
+def _check_version(path: Path, stated: _Stated) -> None:
+    line, text = stated.get("version", (0, str(VERSION)))
+    if finite_numbers([text], 1) != [VERSION]:
+        raise error_at(path, line, f"this Motion Overlay reads version {VERSION}, not {quoted(text)}. Update it.")
+
+
+def _metres_per_unit(path: Path, stated: _Stated, table: Table, skeleton: Skeleton) -> float:
+    scales = set()
+    for line, text in [*filter(None, [stated.get("units")]), *((line, unit) for unit, line in table.units.items())]:
+        named = [metres for pattern, metres in _UNITS.items() if re.fullmatch(pattern, text)]
+        (scale,) = named or finite_numbers([text], 1) or [0.0]
+        if scale <= 0:
+            raise error_at(path, line, f"{quoted(text)} is no unit. Write m, dm, cm, mm, in, or metres per unit.")
+        scales.add(scale)
+        if len(scales) > 1:
+            raise error_at(path, line, "the offsets are given in two units. Use one.")
+    return scales.pop() if scales else skeleton.conventions.metres_per_unit
+
+
+def _up_axis(path: Path, stated: _Stated, skeleton: Skeleton) -> str:
+    line, axis = stated.get("up", (0, skeleton.conventions.up))
+    if axis not in _TO_Z_UP:
+        raise error_at(path, line, f"the up axis must be x, y or z, not {quoted(axis)}.")
+    return axis

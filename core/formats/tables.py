@@ -1,0 +1,176 @@
+"""Small tables as people type them and spreadsheets save them.
+
+Cells are parted by tabs, semicolons, commas, bars or spaces, and may be quoted. Numbers may have decimal commas.
+Comments, empty rows and a title are passed over. A header is optional; with one, columns come in any order.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .numbers import finite_numbers
+from .text import error_at, quoted, read_text
+
+Lines = Mapping[int, str]
+"""Text by line number."""
+
+_EMPTY_OR_COMMENT = re.compile(r'[\s,;|"]*$|\s*(#|//|```)')
+_END_COMMENT = re.compile(r'\s(#|//)[^"]*$')
+_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
+_MAYBE_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2},\d{3}")
+_TITLE_AND_UNIT = re.compile(r"(.*?)\s*(?:[(\[](.*)[)\]])?", re.S)
+_PLAIN = str.maketrans("\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}\xa0", '"" ', "\ufeff\u200b\0")
+
+
+@dataclass(frozen=True)
+class Column:
+    titles: tuple[str, ...]
+    """What a header may call it, in lower case. Messages use the first."""
+    numeric: bool = True
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    texts: list[str]
+    numbers: list[float]
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    title: Lines
+    """The lines above the table, which were passed over."""
+    units: Mapping[str, int]
+    """The numeric columns' units, from "x (cm)" in the header or from a row beneath it, each with its line number."""
+
+
+@dataclass(frozen=True)
+class _Layout:
+    places: Sequence[int]
+    width: int
+    units: Sequence[str] = ()
+
+
+def read_lines(path: Path) -> dict[int, str]:
+    """The lines that say something."""
+    lines = enumerate(read_text(path).translate(_PLAIN).split("\n"), 1)
+    return {number: line for number, line in lines if not _EMPTY_OR_COMMENT.match(line)}
+
+
+def words_in(line: str) -> list[str]:
+    """A line's words, whatever parts them, less any comment."""
+    return re.findall(r'[^\s,;|"=]+', _END_COMMENT.sub("", line))
+
+
+def cell(text: str) -> str:
+    """The text as one cell of a table parted by spaces."""
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[\s,;|"#/]', text) else text
+
+
+def parse_table(path: Path, lines: Lines, columns: Sequence[Column]) -> Table:
+    """The rows, each with its cells in the order of `columns`. A faulty row is an error."""
+    headers = {number: found for number, line in lines.items() if (found := _as_header(line, columns))}
+    layout, top = _Layout(range(len(columns)), len(columns)), min(headers, default=0)
+    title, cells = dict[int, str](), dict[int, list[str]]()
+    units = {unit: number for number, header in headers.items() for unit in header.units}
+    for number, line in lines.items():
+        if number in headers:
+            layout = headers[number]
+        elif row := _as_row(line, columns, layout):
+            cells[number] = row
+        elif number - 1 in headers and (unit := _as_unit(line, columns)):
+            units |= {} if unit == "-" else {unit: number}
+        elif not cells and (number < top or not (top or _has_numbers(line))):
+            title[number] = line
+        else:
+            raise error_at(path, number, _fault(line, columns, layout))
+    _check_commas(path, {number: _of_kind(row, columns, True) for number, row in cells.items()})
+    rows = [
+        Row(number, _of_kind(row, columns, False), [_number(text) or 0.0 for text in _of_kind(row, columns, True)])
+        for number, row in cells.items()
+    ]
+    return Table(rows, title, units)
+
+
+def _splits(line: str) -> Iterator[list[str]]:
+    """Each way to part the line into cells, the likeliest first."""
+    for text in dict.fromkeys([line, _END_COMMENT.sub("", line)]):
+        spaced = re.sub(r'("[^"]*")|[,;]?\s+', lambda found: found[1] or " ", text.strip())
+        for delimiter, source in [*((mark, text) for mark in "\t;|," if mark in text), (" ", spaced)]:
+            with suppress(csv.Error):
+                cells = [c.strip() for c in next(csv.reader([source], delimiter=delimiter, skipinitialspace=True))]
+                while cells and not cells[-1]:
+                    cells.pop()
+                yield cells
+
+
+def _as_header(line: str, columns: Sequence[Column]) -> _Layout | None:
+    for cells in _splits(line):
+        parts = [found for text in cells if (found := _TITLE_AND_UNIT.fullmatch(text.lower()))]
+        titles = [" ".join(re.split(r"[\s_-]+", part[1])) for part in parts]
+        places = [next((titles.index(t) for t in column.titles if t in titles), -1) for column in columns]
+        if -1 not in places:
+            units = [parts[place][2] for place, column in zip(places, columns, strict=True) if column.numeric]
+            return _Layout(places, len(cells), [unit for unit in units if unit])
+    return None
+
+
+def _as_unit(line: str, columns: Sequence[Column]) -> str | None:
+    """What a row such as ",,cm,cm,cm" repeats."""
+    words = [word.strip("()[]").lower() for word in words_in(line)]
+    one_each = len(words) == sum(column.numeric for column in columns)
+    return words[0] if one_each and len(set(words)) == 1 and _number(words[0]) is None else None
+
+
+def _as_row(line: str, columns: Sequence[Column], layout: _Layout) -> list[str] | None:
+    for cells in _candidates(line, layout):
+        if all(_fits(text, column) for text, column in zip(cells, columns, strict=True)):
+            return cells
+    return None
+
+
+def _candidates(line: str, layout: _Layout) -> Iterator[list[str]]:
+    """The wanted cells, from each way of parting the line that gives the right number."""
+    for cells in _splits(line):
+        if len(cells) > layout.width:  # an empty first column, or tabs that line the columns up
+            cells = [text for text in cells if text]
+        if max(layout.places) < len(cells) <= layout.width:
+            yield [cells[place] for place in layout.places]
+
+
+def _fits(text: str, column: Column) -> bool:
+    return _number(text) is not None if column.numeric else bool(text)
+
+
+def _number(text: str) -> float | None:
+    values = finite_numbers([text], 1) if _NUMBER.fullmatch(text) else None
+    return values[0] if values else None
+
+
+def _has_numbers(line: str) -> bool:
+    return any(sum(_number(text) is not None for text in cells) > 1 for cells in _splits(line))
+
+
+def _of_kind(cells: Sequence[str], columns: Sequence[Column], numeric: bool) -> list[str]:
+    return [text for text, column in zip(cells, columns, strict=True) if column.numeric == numeric]
+
+
+def _fault(line: str, columns: Sequence[Column], layout: _Layout) -> str:
+    for cells in _candidates(line, layout):
+        text, column = next(pair for pair in zip(cells, columns, strict=True) if not _fits(*pair))
+        return f"{column.titles[0]} " + (f"is {quoted(text)}, which is not a number." if text else "is empty.")
+    wanted = ", ".join(column.titles[0] for column in columns)
+    advice = "" if all(column.numeric for column in columns) else " Put a name with spaces in double quotes."
+    return f"expected {wanted}, but found {quoted(line.strip())}.{advice} Start a comment with #."
+
+
+def _check_commas(path: Path, numbers: Mapping[int, Sequence[str]]) -> None:
+    """Beside decimal points, 1,250 may as well be a thousand and more."""
+    if any("." in text for row in numbers.values() for text in row):
+        for line, row in numbers.items():
+            if unclear := next(filter(_MAYBE_THOUSANDS.fullmatch, row), None):
+                raise error_at(path, line, f"the comma in {unclear} is unclear. Write it with a point, or without.")

@@ -1,0 +1,1 @@
+"""The paths of joints and markers, and three ways to interpolate between two poses."""
