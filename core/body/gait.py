@@ -74,7 +74,8 @@ def _swings(clip: Clip) -> Array:
 def _bridged(flags: Array, frames: float) -> Array:
     flags = flags.copy()
     for gap in runs(~flags):
-        flags[gap] = gap.stop - gap.start < frames and flags.any()
+        at_an_end = gap.start == 0 or gap.stop == len(flags)  # there it may be the start of a stand
+        flags[gap] = gap.stop - gap.start < frames / (3 if at_an_end else 1) and flags.any()
     return flags
 
 

@@ -6,7 +6,6 @@ from ..matching.distance import SEARCH_FPS, distance_matrix
 from ..motion.vectors import Array
 from .fitting import torso_points
 from .make import Overlay
-from .timing import leg_clouds
 
 _NEAR_TO_FAR = np.array([[0.05, 0.07, 0.2], [0.15, 0.45, 0.6], [0.75, 0.88, 0.85]])
 _PATH = (1.0, 0.45, 0.05)
@@ -23,8 +22,7 @@ def cost_image(result: Overlay, size: int = 512) -> Array:
     The base's time runs to the right, from where the action starts, and the action's upwards. Dark is alike.
     """
     timing, base = result._alignment, result._base
-    base = base[round((result.span[0] - base.start) * base.fps) :]
-    clouds = [leg_clouds(clip) for clip in (timing.action, base)]
+    clouds = timing.compared[::-1]
     shown = [np.rint(np.linspace(0, len(legs) - 1, size)).astype(int) for legs in clouds]
     costs = distance_matrix(clouds[0][shown[0]], clouds[1][shown[1]])
     shade = (costs - costs.min()) / max(np.ptp(costs), 1e-9)

@@ -21,7 +21,7 @@ from .splice import splice
 from .sway import Torso
 from .timing import Timing, align_in_time
 
-_UNLIKE_GAITS = 0.25  # similarity
+_UNLIKE_PACE = 2.1  # one stride period over the other; past this the slope limit gets in the way
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ def overlay(base: Clip, action: Clip, settings: OverlaySettings = OverlaySetting
     frames = slice(first, first + len(timing.times))
     played = _as_played(timing, base[frames], own_translations=same_build(action.skeleton, base.skeleton))
 
-    ends = len(action) > 1 and timing.times[-1] > timing.action.times[-1] - 3 / base.fps
+    ends = frames.stop < len(base) or (len(action) > 1 and timing.times[-1] > timing.action.times[-1] - 3 / base.fps)
     weights = _envelope(played.clip, settings.blend_in, settings.blend_out if ends else 0)[:, None] * weights
     use = arm_use(played.clip, gait.period is not None) if settings.parts == "auto" else np.ones((len(weights), 2))
     for side, share in zip(SIDES, use.T, strict=True):
@@ -150,8 +150,12 @@ def _warnings(
         found.append(f"{base.name} ends {cut_off:.1f} s before {action.name} does, so the action is cut off.")
     if timing.method == "warp" and not both_step:
         found.append("One of the clips does not step, so the time warp has little to follow and may look uneven.")
-    elif timing.method == "warp" and timing.similarity < _UNLIKE_GAITS:
-        found.append("The two gaits are far apart, so the arms may not keep step.")
+    elif (
+        base_gait.period
+        and timing.gait.period
+        and not 1 / _UNLIKE_PACE < timing.gait.period / base_gait.period < _UNLIKE_PACE
+    ):
+        found.append("One clip steps much faster than the other, so the arms may not keep step.")
     spine_taken = weights[:, body_parts(base)["spine"]].any()
     if settings.alignment in ("upper-to-lower", "lower-to-upper") and not spine_taken:
         found.append("This alignment turns the spine, which is not among the parts, so it changed nothing.")

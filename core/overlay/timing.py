@@ -9,6 +9,7 @@ from ..body.gait import Gait
 from ..body.humanoid import body_size, roles_of
 from ..matching.distance import SEARCH_FPS, Clouds, distance_matrix, paired_distances
 from ..matching.time_warp import SLOPE_LIMIT, warp_path
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.filters import smooth
 from ..motion.vectors import Array
@@ -32,6 +33,8 @@ class Timing:
     """The action's time at each frame of the base, for as long as both last."""
     similarity: float
     """From 0 to 1: how alike the two clips' legs are, so aligned."""
+    compared: tuple[Clouds, Clouds]
+    """The base's legs and the action's."""
 
 
 def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method: str, repeat: bool) -> Timing:
@@ -41,16 +44,20 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
         method = "warp" if both_step else "none"
     pace = gait.period / base_gait.period if gait.period and base_gait.period else 1.0
     lead = gait.period if both_step and gait.period and gait.stepping[0] and base_gait.stepping[0] else 0.0
-    if repeat and both_step and method != "none":
-        action, gait = lengthened(action, gait, 1.1 * pace * base.duration + 1.5 * (gait.period or 0))
+    if repeat := repeat and both_step and method != "none":
+        action, gait = lengthened(action, gait, 1.15 * pace * base.duration + 1.5 * (gait.period or 0))
+    if method == "warp" and len(action) > 1:
+        base = base[: round((1.2 * action.duration / pace + 0.5) * base.fps)]  # the rest is out of the action's reach
+        base_gait = Gait(base_gait.period, base_gait.stepping[: len(base)])
     # Matching the phase skips up to a stride of the action, but never most of it.
     lead = min(lead, action.duration / 2)
 
-    legs, action_legs = leg_clouds(base), leg_clouds(action)
+    legs, action_legs = matching_clouds(base, base_gait, action, gait)
     elapsed = base.times - base.start
     if method == "warp":
         steps = [_at_search_rate(g.stepping | (not both_step), clip) for g, clip in ((base_gait, base), (gait, action))]
-        path = _warp(legs, action_legs, steps[0] > 0.5, steps[1] > 0.5, int(lead * SEARCH_FPS) + 1) / SEARCH_FPS
+        starts = int(lead * SEARCH_FPS) + 1
+        path = _warp(legs, action_legs, steps[0] > 0.5, steps[1] > 0.5, starts, may_end=not repeat) / SEARCH_FPS
         played = smooth(np.interp(elapsed, np.arange(len(path)) / SEARCH_FPS, path), _SMOOTHING, base.fps)
     elif method == "uniform" and both_step:
         offsets = np.arange(0, lead + 1e-9, 1 / SEARCH_FPS)
@@ -60,16 +67,40 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
 
     if len(action) > 1:  # a single pose holds
         played = played[: max(1, np.searchsorted(played, action.duration + 1e-6))]
-    similarity = 1 / (1 + (_distance(legs, action_legs, played, base) / _HALF_ALIKE) ** 2)
-    return Timing(method, action, gait, action.start + played, similarity)
+    similarity = 1 / (1 + (_distance(_clouds(_legs(base)), _clouds(_legs(action)), played, base) / _HALF_ALIKE) ** 2)
+    return Timing(method, action, gait, action.start + played, similarity, (legs, action_legs))
 
 
-def leg_clouds(clip: Clip) -> Clouds:
-    """The lower body at the search rate, scaled to a usual adult's and stood on its own floor."""
+def matching_clouds(base: Clip, base_gait: Gait, action: Clip, gait: Gait) -> tuple[Clouds, Clouds]:
+    """The two lower bodies, as time alignment compares them.
+
+    Between a walk and a run, stance and stride length would outweigh phase. So where both clips step, the action's
+    legs get the base's mean pose and size of swing.
+    """
+    if base_gait.period is None or gait.period is None:
+        return _clouds(_legs(base)), _clouds(_legs(action))
+    (stance, swing), (_, other) = _stance_and_swing(base, base_gait), _stance_and_swing(action, gait)
+    return _clouds(stance + swing), _clouds(stance + other * swing.std() / max(other.std(), 1e-9))
+
+
+def _stance_and_swing(clip: Clip, gait: Gait) -> tuple[Array, Array]:
+    """The legs from the hips, in the heading's axes: their mean pose, and what each stride adds to the pose."""
+    legs = _legs(clip)
+    yaw = _at_search_rate(landmarks.slow_part(landmarks.facing(clip), gait.period, clip.fps), clip)
+    legs = quat.rotate(quat.about("Z", -yaw)[:, None], legs - legs[:, :2].mean(axis=1, keepdims=True))
+    return legs.mean(axis=0), legs - landmarks.slow_part(legs, gait.period, SEARCH_FPS)
+
+
+def _legs(clip: Clip) -> Array:
+    """Hips, knees and feet at the search rate, scaled to a usual adult's and stood on their own floor."""
     knees = clip.positions[:, [leg.knee for leg in roles_of(clip).legs]]
     points = np.concatenate([landmarks.hips(clip), knees, landmarks.feet(clip).reshape(-1, 4, 3)], axis=1)
     points = _at_search_rate(points, clip) / body_size(clip)
     points[..., 2] -= np.percentile(points[..., 2].min(axis=1), 10)
+    return points
+
+
+def _clouds(points: Array) -> Clouds:
     return Clouds.of(points, SEARCH_FPS, _WINDOW)
 
 
@@ -91,8 +122,8 @@ def _distance(legs: Clouds, action_legs: Clouds, played: Array, base: Clip) -> f
     )
 
 
-def _warp(legs: Clouds, action_legs: Clouds, steps: Array, action_steps: Array, starts: int) -> Array:
-    """The action's search frame for each of the base's. It runs on past the action's end, at an even pace."""
+def _warp(legs: Clouds, action_legs: Clouds, steps: Array, action_steps: Array, starts: int, may_end: bool) -> Array:
+    """The action's search frame for each of the base's. If the action may end, this runs on past its end."""
     path: list[float] = []
     while len(path) < len(legs):
         first_row, first_column = (len(path) - 1, min(round(path.pop()), len(action_legs))) if path else (0, 0)
@@ -104,7 +135,9 @@ def _warp(legs: Clouds, action_legs: Clouds, steps: Array, action_steps: Array, 
         matters = steps[rows, None] & action_steps[columns]
         neutral = np.median(costs.min(axis=1)[steps[rows]]) if matters.any() else 0.0
         spare = min(len(costs), width - costs.shape[1])
-        costs = np.pad(np.where(matters, costs, neutral), [(0, 0), (0, spare)], constant_values=neutral)
+        costs = np.pad(
+            np.where(matters, costs, neutral), [(0, 0), (0, spare)], constant_values=neutral if may_end else 1.0
+        )
         found = first_column + warp_path(costs, starts if first_row == 0 else 1, _STIFFNESS)
         path += list(found if rows.stop >= len(legs) else found[:_CHUNK])
     return np.maximum.accumulate(path)
