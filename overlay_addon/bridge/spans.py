@@ -69,6 +69,7 @@ def setting_of(armature: Any) -> list[Any]:
         bones.keys(),
         zlib.crc32(matrices(bones, "matrix_local").tobytes()),
     ]
+    facts.append([bone.rotation_mode for bone in armature.pose.bones])
     thing = armature
     while thing:
         if not _has_keyed_transform(thing):
