@@ -8,9 +8,19 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from ..core import MotionError
-from . import convert, demo, info, overlay
+from . import compare, convert, demo, feet, info, join, loop, markers, overlay
 
-COMMANDS = {"demo": demo, "info": info, "convert": convert, "overlay": overlay}
+COMMANDS = {
+    "demo": demo,
+    "info": info,
+    "convert": convert,
+    "overlay": overlay,
+    "loop": loop,
+    "join": join,
+    "feet": feet,
+    "markers": markers,
+    "compare": compare,
+}
 
 
 class _Parser(argparse.ArgumentParser):

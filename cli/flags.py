@@ -11,7 +11,15 @@ from ..core.motion.options import Option, Settings, TimeRange, options_of
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
-_METAVARS = {"share": "SHARE", "seconds": "S", "number": "N", "range": "A:B", "path": "FILE", "text": "LIST"}
+_METAVARS = {
+    "share": "SHARE",
+    "seconds": "S",
+    "number": "N",
+    "count": "N",
+    "range": "A:B",
+    "path": "FILE",
+    "text": "LIST",
+}
 
 
 def add_options(
@@ -32,8 +40,10 @@ def given(args: argparse.Namespace, settings: SomeSettings, prefix: str = "") ->
     )
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="A .bvh or .amc file to write")
+def add_output(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=required, metavar="OUT", help="A .bvh or .amc file to write"
+    )
     add_options(parser, "writing", WriteSettings)
 
 
@@ -56,7 +66,7 @@ def _parsing(declared: Option) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction if declared.default else "store_true"}
     if declared.kind == "choice":
         return {"choices": list(declared.choices), "type": str.lower}
-    parse = {"range": _time_range, "path": Path, "text": str}.get(declared.kind, float)
+    parse = {"range": _time_range, "path": Path, "text": str, "count": int}.get(declared.kind, float)
     return {"type": parse, "metavar": _METAVARS[declared.kind]}
 
 

@@ -27,12 +27,8 @@ def run(args: argparse.Namespace) -> Report:
     base, action = read(args.base, reading), read(args.action, given(args, reading, "action_"))
     files_for(args.output, sparing=base.files + action.files)
 
-    report = Report()
-    result = overlay(report.only_clip(base), report.only_clip(action), settings)
-    report.lines += result.figures
-    report.warnings += result.warnings
-    report.data |= {
-        name: getattr(result, name) for name in ("span", "action_range", "timing", "similarity", "idle_arms")
-    }
-    report.was_written(write(result.clip, args.output, given(args, WriteSettings())))
+    report, writing = Report(), given(args, WriteSettings())
+    result = overlay(report.only_clip(base), report.only_clip(action), settings, loop_fps=writing.fps)
+    report.was_made(result, "span", "action_range", "timing", "similarity", "idle_arms", "base_looped")
+    report.was_written(write(result.clip, args.output, writing))
     return report

@@ -28,6 +28,12 @@ class Report:
             self.warnings.append(f"{reading.files[0].name} holds {len(reading.clips)} skeletons; took the first.")
         return reading.clip
 
+    def was_made(self, result: Any, *facts: str) -> None:
+        """Tell a result's figures and warnings, and give programs the named attributes."""
+        self.lines += result.figures
+        self.warnings += result.warnings
+        self.data |= {name: getattr(result, name) for name in facts}
+
     def was_written(self, files: list[Path]) -> None:
         self.data.setdefault("written", []).extend(map(str, files))
         self.lines += [f"Wrote {file}" for file in files]

@@ -1,8 +1,8 @@
 """Motion Overlay in Blender: the bridge to armatures and actions, and a folder for each feature's interface."""
 
-from . import bridge, files, overlay, samples
+from . import bridge, compare, files, loops, overlay, paths, recipes, samples, stage
 
-_PARTS = (bridge, overlay, files, samples)
+_PARTS = (bridge, recipes, overlay, loops, stage, compare, paths, files, samples)
 
 
 def register() -> None:

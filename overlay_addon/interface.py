@@ -11,7 +11,17 @@ from ..core import MotionError
 from ..core.motion.errors import suggestion
 from .bridge import note_of
 
-_MADE_BY_US = ("objects", "armatures", "actions", "meshes", "materials", "images", "collections")
+_MADE_BY_US = (
+    "objects",
+    "armatures",
+    "actions",
+    "meshes",
+    "materials",
+    "images",
+    "collections",
+    "curves",
+    "node_groups",
+)
 _CHARACTER_WIDTH = 6.0  # pixels, on average, at interface scale 1
 _MARGIN = 65  # pixels of a panel that are padding, icon and tabs
 
@@ -37,7 +47,7 @@ class Operator(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         try:
-            with _undone_on_failure():
+            with undone_on_failure():
                 self.run(context)
         except MotionError as fault:
             self.report({"ERROR"}, str(fault))
@@ -50,9 +60,12 @@ class Operator(bpy.types.Operator):
         for warning in warnings:
             self.report({"WARNING"}, warning)
 
+    def tell_of(self, action: Any) -> None:
+        self.tell(f"Made {action.name}", note_of(action).warnings.splitlines())
+
 
 @contextmanager
-def _undone_on_failure() -> Iterator[None]:
+def undone_on_failure() -> Iterator[None]:
     def everything() -> set[bpy.types.ID]:
         return {block for kind in _MADE_BY_US for block in getattr(bpy.data, kind)}
 

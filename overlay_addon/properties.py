@@ -3,11 +3,12 @@
 A property cannot be None, so 0, "auto" or an empty text stands for "work it out".
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..core.motion.options import Option, Settings, options_of
 
@@ -18,13 +19,19 @@ _LARGEST = 1e9
 
 
 def with_options(
-    settings: type[Settings], skip: Collection[str] = (), remember: bool = True
+    settings: type[Settings], skip: Collection[str] = (), remember: bool = True, starting_at: Mapping[str, Any] = {}
 ) -> Callable[[Holder], Holder]:
-    """A class decorator: gives an operator or property group a property for each option."""
+    """A class decorator: gives an operator or property group a property for each option.
+
+    `starting_at` gives a panel other defaults, where core's would leave a field empty.
+    """
     flags = set() if remember else {"SKIP_SAVE"}
 
     def decorate(holder: Holder) -> Holder:
-        made = {name: _property(declared, flags) for name, declared in options_of(settings).items() if name not in skip}
+        options = {
+            name: replace(o, default=starting_at.get(name, o.default)) for name, o in options_of(settings).items()
+        }
+        made = {name: _property(declared, flags) for name, declared in options.items() if name not in skip}
         holder.__annotations__ = holder.__annotations__ | made
         return holder
 
@@ -35,6 +42,11 @@ def values_of(holder: Any, settings: type[Settings], names: Collection[str] | No
     """The named options, or all that the holder has, as core takes them."""
     options = {name: o for name, o in options_of(settings).items() if hasattr(holder, name)}
     return {name: _value(getattr(holder, name), o) for name, o in options.items() if names is None or name in names}
+
+
+def given_values(operator: Any, settings: type[Settings]) -> dict[str, Any]:
+    """The options that a script gave an operator."""
+    return values_of(operator, settings, names=list(operator.properties.keys()))
 
 
 def show(holder: Any, settings: Settings, skip: Collection[str] = ()) -> None:
@@ -59,6 +71,8 @@ def _property(declared: Option, flags: set[Any]) -> Any:
             items = [(_AUTOMATIC, "Automatic", "Worked out from the clip")] * optional
             items += [(value, *texts) for value, texts in declared.choices.items()]
             return EnumProperty(items=items, default=declared.default or _AUTOMATIC, **common)
+        case "count":
+            return IntProperty(default=declared.default, min=int(declared.low), **common)
         case "range":
             common["description"] += ". 0 leaves an end open"
             return FloatVectorProperty(size=2, min=0, unit="TIME_ABSOLUTE", **common)

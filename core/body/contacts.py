@@ -1,14 +1,15 @@
 """Finding when heels and balls are on the floor."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..motion.clip import Clip
 from ..motion.filters import hysteresis, smooth, velocity, without_blips
+from ..motion.roles import SIDES
 from ..motion.vectors import Array, length
 from . import landmarks
-from .humanoid import body_size, humanoid
+from .humanoid import body_size, humanoid, with_roles_if_any
 
 # A contact starts below the first of a pair and lasts while below the second. Metres and seconds, for a usual adult.
 _HEIGHT = (0.03, 0.055)
@@ -16,7 +17,7 @@ _SPEED = (0.3, 0.6)
 _RUNNING_SLIP = 0.18  # a planted foot rolls at up to this share of the body's speed
 _NOISE = 0.015
 _BLIP = 0.05
-_IN_PLACE = 0.25  # planted feet that move faster than this are on a treadmill
+IN_PLACE = 0.25  # planted feet that move faster than this are on a treadmill
 
 
 def with_contacts(clip: Clip) -> Clip:
@@ -25,6 +26,31 @@ def with_contacts(clip: Clip) -> Clip:
         return clip
     clip = humanoid(clip)
     return replace(clip, contacts=_detect(clip))
+
+
+def with_contacts_if_any(clip: Clip) -> Clip:
+    """For work that suits any body: roles and contacts known if it is a humanoid."""
+    clip = with_roles_if_any(clip)
+    return with_contacts(clip) if clip.skeleton.roles else clip
+
+
+def contacts_of(clip: Clip) -> Array:
+    return _detect(clip) if clip.contacts is None else clip.contacts
+
+
+@dataclass(frozen=True)
+class Footfall:
+    time: float
+    side: str
+    lands: bool
+    """Or else lifts."""
+
+
+def footfalls(clip: Clip) -> list[Footfall]:
+    """Each time that a foot comes down or leaves the floor, in order."""
+    down = contacts_of(humanoid(clip)).any(axis=2)
+    changes = np.argwhere(down[1:] != down[:-1]) + np.array([1, 0])
+    return [Footfall(float(clip.times[frame]), SIDES[side], bool(down[frame, side])) for frame, side in changes]
 
 
 def _detect(clip: Clip) -> Array:
@@ -49,7 +75,7 @@ def _floor_velocity(points: Array, velocities: Array) -> Array:
     low = heights < _HEIGHT[0] / 2
     sliding = np.median(velocities[low], axis=0) * [1, 1, 0]
     stays = length(np.ptp(points.mean(axis=1), axis=0)) < 1
-    return sliding if stays and length(sliding) > _IN_PLACE else np.zeros(3)
+    return sliding if stays and length(sliding) > IN_PLACE else np.zeros(3)
 
 
 def _heights(points: Array, slow: Array) -> Array:

@@ -9,7 +9,7 @@ from ..motion.clip import Clip
 from ..motion.filters import runs, without_blips
 from ..motion.vectors import Array, dot, length
 from . import landmarks
-from .contacts import with_contacts
+from .contacts import contacts_of, with_contacts
 from .humanoid import body_size
 
 _SHORTEST_STEP = 0.25  # metres that a foot travels, for a usual adult; less is a shuffle
@@ -60,11 +60,10 @@ def stride_signal(separation: Array, stepping: Array) -> Array:
 
 def _swings(clip: Clip) -> Array:
     """(2, frames): each foot's spells in the air that are steps."""
-    assert clip.contacts is not None
     ankles = landmarks.feet(clip)[:, :, 0] / body_size(clip)
     aloft = np.zeros((2, len(clip)), bool)
     for side in (0, 1):
-        for swing in runs(~without_blips(clip.contacts[:, side].any(axis=1), 0.06, clip.fps)):
+        for swing in runs(~without_blips(contacts_of(clip)[:, side].any(axis=1), 0.06, clip.fps)):
             cut_short = swing.start == 0 or swing.stop == len(clip)
             is_far = length(np.diff(ankles[swing, side], axis=0)).sum() > _SHORTEST_STEP / (4 if cut_short else 1)
             aloft[side, swing] = is_far and swing.stop - swing.start < _LONGEST_SWING * clip.fps

@@ -1,29 +1,56 @@
-"""Placing a body on the floor."""
+"""Placing and steering a body on the floor. It need not be human."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..motion import kinematics, quat
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.vectors import Array
-from .humanoid import roles_of
+
+GROUND = np.array([1.0, 1.0, 0.0])
+_MOST_OF_THE_BODY = 0.85  # of its joints
 
 
 def carrier(clip: Clip) -> int:
     """The joint that carries the whole body about: the root, or the hips under a root that stays behind."""
-    skeleton, roles = clip.skeleton, roles_of(clip)
-    shared = [joint for joint in skeleton.lineage(roles.pelvis) if joint in skeleton.lineage(roles.chest)]
+    skeleton, roles = clip.skeleton, clip.skeleton.roles
+    if roles:
+        shared = [joint for joint in skeleton.lineage(roles.pelvis) if joint in skeleton.lineage(roles.chest)]
+        shared = shared or skeleton.lineage(roles.pelvis)[:1]
+    else:
+        sizes = [len(skeleton.subtree(joint)) for joint in range(len(skeleton))]
+        shared = [joint for joint, size in enumerate(sizes) if size >= _MOST_OF_THE_BODY * max(sizes)]
     moving = [joint for joint in shared if np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3]
-    return moving[-1] if moving else skeleton.lineage(roles.pelvis)[0]
+    return moving[-1] if moving else shared[0]
+
+
+def track(clip: Clip) -> Array:
+    """(frames, 3): the carrier's path over the ground, at height 0."""
+    return clip.positions[:, carrier(clip)] * GROUND
 
 
 def moved(clip: Clip, joint: int, turn: Array, pivot: Array, to: Array) -> Clip:
     """A joint and all below it turned about a world point, which is then put at `to`. Each is one or one a frame."""
-    parent = [clip.skeleton.parents[joint]]
-    undo = quat.inverse(kinematics.of_parents(parent, clip.world_rotations, quat.IDENTITY)[:, 0])
-    origin = kinematics.of_parents(parent, clip.positions, 0)[:, 0]
+    skeleton = clip.skeleton
+    above, origin = quat.IDENTITY, np.zeros(3)
+    for ancestor in skeleton.lineage(joint)[:-1]:
+        origin = origin + quat.rotate(above, clip.translations[:, ancestor])
+        above = quat.multiply(above, clip.rotations[:, ancestor])
+    position, undo = origin + quat.rotate(above, clip.translations[:, joint]), quat.inverse(above)
     rotations, translations = np.array(clip.rotations), np.array(clip.translations)
-    rotations[:, joint] = quat.multiply(undo, turn, clip.world_rotations[:, joint])
-    translations[:, joint] = quat.rotate(undo, to + quat.rotate(turn, clip.positions[:, joint] - pivot) - origin)
+    rotations[:, joint] = quat.multiply(undo, turn, above, rotations[:, joint])
+    translations[:, joint] = quat.rotate(undo, to + quat.rotate(turn, position - pivot) - origin)
     return replace(clip, rotations=rotations, translations=translations)
+
+
+def shifted(clip: Clip, shifts: Array) -> Clip:
+    """The body moved by one world vector, or by one a frame."""
+    return moved(clip, carrier(clip), quat.IDENTITY, np.zeros(3), shifts)
+
+
+def steered(clip: Clip, yaws: Array) -> Clip:
+    """The body turned by (frames,) radians about Z, its path bending with it from the same start."""
+    path = track(clip)
+    steps = quat.rotate(quat.about("Z", (yaws[1:] + yaws[:-1]) / 2), np.diff(path, axis=0))
+    return moved(clip, carrier(clip), quat.about("Z", yaws), path, np.cumsum(np.vstack([path[:1], steps]), axis=0))

@@ -24,7 +24,7 @@ def parse_motion(path: Path, text: str, first_line: int, width: int, warnings: l
         if heading and heading[1]:
             fps = _frame_rate(heading[2])
         elif heading:
-            (promised,) = finite_numbers([heading[2].replace(",", "")], 1) or [None]
+            promised = next(iter(finite_numbers([heading[2].replace(",", "")], 1) or []), None)
         start += 1
     rows = _tidy_rows(lines[start:], width)
     if rows is None:

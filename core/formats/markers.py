@@ -15,7 +15,7 @@ from ..motion.errors import FileError
 from ..motion.skeleton import Skeleton, unique_names
 from ..motion.vectors import Array
 from .numbers import finite_numbers, spelled
-from .space import _TO_Z_UP
+from .space import TO_Z_UP
 from .tables import Column, Lines, Table, cell, parse_table, read_lines, words_in
 from .text import error_at, quoted, write_texts
 
@@ -65,7 +65,7 @@ def read_markers(path: str | PathLike[str], skeleton: Skeleton) -> list[Marker]:
     if not table.rows:
         raise FileError(f"{path.name} holds no markers. Each line should be a name, a joint, and an offset x y z.")
 
-    scale, turn = _metres_per_unit(path, stated, table, skeleton), _TO_Z_UP[_up_axis(path, stated, skeleton)]
+    scale, turn = _metres_per_unit(path, stated, table, skeleton), TO_Z_UP[_up_axis(path, stated, skeleton)]
     markers, seen = [], dict[str, int]()
     for row in table.rows:
         name, joint = row.texts
@@ -82,7 +82,7 @@ def write_markers(markers: Sequence[Marker], path: str | PathLike[str], up: str 
     """Write a marker file that states its units and axes, and so means the same whatever a clip's are."""
     lines = ["# Motion Overlay markers", f"version {VERSION}", "units m", f"up {up}", "name joint x y z"]
     for marker in markers:
-        offset = quat.rotate(quat.inverse(_TO_Z_UP[up]), np.asarray(marker.offset, float))
+        offset = quat.rotate(quat.inverse(TO_Z_UP[up]), np.asarray(marker.offset, float))
         lines.append(f"{cell(marker.name)} {cell(marker.joint)} {spelled(offset)}")
     write_texts({Path(path): "\n".join([*lines, ""])})
 
@@ -131,6 +131,6 @@ def _metres_per_unit(path: Path, stated: _Stated, table: Table, skeleton: Skelet
 
 def _up_axis(path: Path, stated: _Stated, skeleton: Skeleton) -> str:
     line, axis = stated.get("up", (0, skeleton.conventions.up))
-    if axis not in _TO_Z_UP:
+    if axis not in TO_Z_UP:
         raise error_at(path, line, f"the up axis must be x, y or z, not {quoted(axis)}.")
     return axis

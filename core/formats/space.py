@@ -18,7 +18,7 @@ UNITS = {
     0.01: "centimetres",
     0.001: "millimetres",
 }
-_TO_Z_UP = {"x": quat.about("Y", -np.pi / 2), "y": quat.about("X", np.pi / 2), "z": quat.IDENTITY}
+TO_Z_UP = {"x": quat.about("Y", -np.pi / 2), "y": quat.about("X", np.pi / 2), "z": quat.IDENTITY}
 _HUMAN_LEGS = (0.6, 1.1)  # metres
 _USUAL_CREATURE = 1.5  # metres from end to end
 
@@ -26,14 +26,14 @@ _USUAL_CREATURE = 1.5  # metres from end to end
 def from_file_space(clip: Clip, metres_per_unit: float, up: str) -> Clip:
     conventions = replace(clip.skeleton.conventions, metres_per_unit=metres_per_unit, up=up)
     return _rebased(
-        replace(clip, skeleton=replace(clip.skeleton, conventions=conventions)), _TO_Z_UP[up], metres_per_unit
+        replace(clip, skeleton=replace(clip.skeleton, conventions=conventions)), TO_Z_UP[up], metres_per_unit
     )
 
 
 def to_file_space(clip: Clip, metres_per_unit: float, up: str) -> Clip:
     conventions = replace(clip.skeleton.conventions, metres_per_unit=metres_per_unit, up=up)
     clip = replace(clip, skeleton=replace(clip.skeleton, conventions=conventions))
-    return _rebased(clip, quat.inverse(_TO_Z_UP[up]), 1 / metres_per_unit)
+    return _rebased(clip, quat.inverse(TO_Z_UP[up]), 1 / metres_per_unit)
 
 
 def _rebased(clip: Clip, turn: Array, scale: float) -> Clip:

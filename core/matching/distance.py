@@ -17,6 +17,11 @@ SEARCH_FPS = 30.0
 """Fine enough to match poses by."""
 
 
+def search_skip(fps: float) -> int:
+    """The whole number of frames from one search frame to the next."""
+    return max(1, round(fps / SEARCH_FPS))
+
+
 @dataclass(frozen=True, eq=False)
 class Clouds:
     """Each frame's window of points as one row, centred on the ground and weighted."""
@@ -25,11 +30,12 @@ class Clouds:
     heights: Array
 
     @classmethod
-    def of(cls, points: Array, fps: float, window: float) -> Clouds:
-        """From (frames, points, 3) world positions and a window in seconds."""
-        half = round(window * fps / 2)
-        rows = pad_onwards(points, half)[np.arange(len(points))[:, None] + np.arange(2 * half + 1)]
-        rows = rows.reshape(len(points), -1, 3)
+    def of(cls, points: Array, fps: float, window: float, frames: Array | None = None) -> Clouds:
+        """From (frames, points, 3) world positions and a window in seconds; for all frames, or for those given."""
+        skip = search_skip(fps)
+        half = round(window * fps / skip / 2) * skip
+        frames = np.arange(len(points)) if frames is None else frames
+        rows = pad_onwards(points, half)[frames[:, None] + np.arange(0, 2 * half + 1, skip)].reshape(len(frames), -1, 3)
         rows = rows / np.sqrt(rows.shape[1])
         ground = rows[..., 0] + 1j * rows[..., 1]
         return cls(ground - ground.mean(axis=1, keepdims=True), np.ascontiguousarray(rows[..., 2]))
@@ -55,3 +61,8 @@ def paired_distances(a: Clouds, b: Clouds) -> Array:
     """From each frame of a to the same frame of b."""
     agreement = np.abs(dot(a.ground, b.ground.conj())) + dot(a.heights, b.heights)
     return np.sqrt(np.maximum(a.energy + b.energy - 2 * agreement, 0))
+
+
+def best_turns(a: Clouds, b: Clouds) -> Array:
+    """The radians about Z that lay each frame of b best on the same frame of a."""
+    return np.angle(dot(a.ground, b.ground.conj()))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Literal
 
 from .errors import SettingError
@@ -11,7 +11,7 @@ from .errors import SettingError
 TimeRange = tuple[float | None, float | None]
 """First and last second. None leaves that end open."""
 
-Kind = Literal["flag", "choice", "share", "seconds", "number", "range", "path", "text"]
+Kind = Literal["flag", "choice", "share", "seconds", "number", "count", "range", "path", "text"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Option:
         if self.kind in ("share", "seconds", "number") and not (_is_number(value) and self.low <= value <= self.high):
             limits = f"{self.low:g} or more" if self.high == math.inf else f"from {self.low:g} to {self.high:g}"
             raise SettingError(f"{name} must be a number, {limits}, not {value!r}.")
+        if self.kind == "count" and not (isinstance(value, Integral) and self.low <= int(value) <= self.high):
+            raise SettingError(f"{name} must be a whole number, {self.low:g} or more, not {value!r}.")
         if self.kind == "range":
             _check_range(name, value)
 

@@ -13,7 +13,7 @@ _PATH = (1.0, 0.45, 0.05)
 
 def point_clouds(result: Overlay) -> tuple[Array, Array]:
     """Spine and shoulder points of the base and of the result: each (frames, points, 3), in the world."""
-    return torso_points(result._base[: len(result.clip)]), torso_points(result.clip)
+    return torso_points(result._base.sample(result.clip.times)), torso_points(result.clip)
 
 
 def cost_image(result: Overlay, size: int = 512) -> Array:

@@ -15,6 +15,7 @@ from ..motion.resampling import frames_within, limit_to_rate
 from ..motion.roles import SIDES
 from ..motion.vectors import Array
 from .cropping import active_frames
+from .lengths import closed, fitted_lengths
 from .parts import arm_use, body_parts, joint_weights
 from .settings import OverlaySettings
 from .splice import splice
@@ -38,7 +39,11 @@ class Overlay:
     """From 0 to 1: how alike the two clips' legs move, once aligned."""
     idle_arms: tuple[str, ...]
     """The sides, "left" or "right", whose arm was left to the base throughout."""
+    base_looped: bool
+    """Whether a cycle of the base was repeated."""
     warnings: tuple[str, ...]
+    _source_times: Array = field(repr=False)
+    _turns: bool = field(repr=False)
     _base: Clip = field(repr=False)
     _alignment: Timing = field(repr=False)
 
@@ -50,44 +55,76 @@ class Overlay:
             "Uses {:.1f}-{:.1f} s of the action".format(*self.action_range),
             "Plays at {:.1f}-{:.1f} s, ".format(*self.span) + timing[self.timing],
             f"Legs are {self.similarity:.0%} alike",
+            *[f"The base is looped to {self.clip.duration:.1f} s"] * self.base_looped,
             *(f"The idle {side} arm swings with the base" for side in self.idle_arms),
         ]
 
 
-def overlay(base: Clip, action: Clip, settings: OverlaySettings = OverlaySettings()) -> Overlay:
-    """Play the action's upper body on the base's legs. The base's root and legs are left exact."""
-    base, action = _prepared(base), _prepared(action)
-    warnings: list[str] = []
-    weights = joint_weights(base, counterparts(action, base), settings, warnings)
-    first = _first_frame(base, settings.start)
+def overlay(
+    base: Clip, action: Clip, settings: OverlaySettings = OverlaySettings(), loop_fps: float | None = None
+) -> Overlay:
+    """Play the action's upper body on the base's legs. The base's root and legs are left exact until it has to loop.
 
+    A closed loop is retimed to a whole number of frames at `loop_fps`, if that is given.
+    """
+    source, action = _prepared(base), _prepared(action)
+    warnings: list[str] = []
+    weights = joint_weights(source, counterparts(action, source), settings, warnings)
     taken, gait = _taken_part(action, settings)
-    base_gait = gait_of(base)
-    fitted = limit_to_rate(retarget(taken, base), base.fps)
+    legs, repeated = fitted_lengths(source, taken, gait, settings, warnings)
+    if repeated is not taken:
+        gait = Gait(None, np.zeros(len(repeated), bool))
+    endless = settings.loop and (settings.repeat or gait.period is not None or len(action) == 1)
+    base, base_gait = legs.clip, gait_of(legs.clip)
+    first = 0 if endless else _first_frame(base, settings.start)
+
+    fitted = limit_to_rate(retarget(repeated, base), base.fps)
     from_first = replace(base_gait, stepping=base_gait.stepping[first:])
-    timing = align_in_time(base[first:], from_first, fitted, gait, settings.timing, repeat=settings.length != "action")
+    timing = align_in_time(
+        base[first:], from_first, fitted, gait, settings.timing, settings.length != "action" or endless
+    )
     frames = slice(first, first + len(timing.times))
     played = _as_played(timing, base[frames], own_translations=same_build(action.skeleton, base.skeleton))
 
-    ends = frames.stop < len(base) or (len(action) > 1 and timing.times[-1] > timing.action.times[-1] - 3 / base.fps)
-    weights = _envelope(played.clip, settings.blend_in, settings.blend_out if ends else 0)[:, None] * weights
-    use = arm_use(played.clip, gait.period is not None) if settings.parts == "auto" else np.ones((len(weights), 2))
-    for side, share in zip(SIDES, use.T, strict=True):
-        weights[:, body_parts(base)[f"{side}-arm"]] *= share[:, None]
+    ends = frames.stop < len(base) or (
+        len(action) > 1 and timing.times[-1] > fitted.times[-1] - 3 / base.fps and not timing.repeats
+    )
+    blends = (0, 0) if endless else (settings.blend_in, settings.blend_out if ends else 0)
+    weights, idle_arms = _shares(played, weights, blends, settings)
     clip = _inserted(splice(Torso(base, base_gait), frames, played, weights, settings), base, frames)
+    looped = closed(clip, loop_fps) if settings.loop else None
+    clip = looped.clip if looped else clip[: frames.stop if settings.length == "action" else None]
 
-    last = min(timing.times[-1], taken.times[-1]) if len(timing.action) == len(taken) and not ends else taken.times[-1]
+    cut_off = 0.0 if ends or timing.repeats or repeated is not taken else taken.times[-1] - timing.times[-1]
     return Overlay(
-        clip=replace(clip[: frames.stop if settings.length == "action" else None], name=f"{base.name}_{action.name}"),
+        clip=replace(clip, name=f"{source.name}_{action.name}"),
         span=(float(base.times[first]), float(base.times[frames][-1])),
-        action_range=(float(max(timing.times[0], taken.start)), float(last)),
+        action_range=(float(max(timing.times[0], taken.start)), float(taken.times[-1] - cut_off)),
         timing=timing.method,
         similarity=timing.similarity,
-        idle_arms=tuple(side for side, share in zip(SIDES, use.T, strict=True) if not share.any()),
-        warnings=(*warnings, *_warnings(base, base_gait, taken, timing, ends, weights, settings)),
+        idle_arms=idle_arms,
+        base_looped=settings.loop or len(clip) > len(source),
+        warnings=(*warnings, *_warnings(base, base_gait, timing, cut_off, weights, settings)),
+        _turns=bool(looped and looped.travel == "keep"),
         _base=base,
         _alignment=timing,
+        _source_times=legs.times[
+            np.rint(np.linspace(0, len(base) - 1, len(clip)) if settings.loop else np.arange(len(clip))).astype(int)
+        ],
     )
+
+
+def _shares(
+    played: Torso, weights: Array, blends: tuple[float, float], settings: OverlaySettings
+) -> tuple[Array, tuple[str, ...]]:
+    """The action's share of each joint at each frame, and the sides whose arm it leaves alone."""
+    weights = _envelope(played.clip, *blends)[:, None] * weights
+    if settings.parts != "auto":
+        return weights, ()
+    use = dict(zip(SIDES, arm_use(played.clip, played.gait.period is not None).T, strict=True))
+    for side, share in use.items():
+        weights[:, body_parts(played.clip)[f"{side}-arm"]] *= share[:, None]
+    return weights, tuple(side for side, share in use.items() if not share.any())
 
 
 def _prepared(clip: Clip) -> Clip:
@@ -141,13 +178,12 @@ def _inserted(part: Clip, whole: Clip, frames: slice) -> Clip:
 
 
 def _warnings(
-    base: Clip, base_gait: Gait, action: Clip, timing: Timing, ends: bool, weights: Array, settings: OverlaySettings
+    base: Clip, base_gait: Gait, timing: Timing, cut_off: float, weights: Array, settings: OverlaySettings
 ) -> list[str]:
     found = []
     both_step = base_gait.period and timing.gait.period
-    cut_off = action.times[-1] - timing.times[-1]
-    if not ends and not both_step and cut_off > 0.1:
-        found.append(f"{base.name} ends {cut_off:.1f} s before {action.name} does, so the action is cut off.")
+    if cut_off > 0.1 and not both_step:
+        found.append(f"{base.name} ends {cut_off:.1f} s before {timing.action.name} does, so the action is cut off.")
     if timing.method == "warp" and not both_step:
         found.append("One of the clips does not step, so the time warp has little to follow and may look uneven.")
     elif (

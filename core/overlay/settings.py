@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..motion.options import Settings, TimeRange, option
 
 LENGTHS = {
+    "longer": ("Longer", "As long as the longer clip. A base that is too short is looped"),
     "base": ("Base", "As long as the base"),
     "action": ("Action", "End when the action does"),
 }
@@ -35,7 +36,11 @@ class OverlaySettings(Settings):
     )
     weight: float = option("share", 1.0, "Weight", "How much of the action replaces the base's upper body", high=1)
     lower_back: bool = option("flag", True, "Lower Back", "Take the lowest joint of the spine from the action too")
-    length: str = option("choice", "base", "Length", "How long the result lasts", choices=LENGTHS)
+    length: str = option("choice", "longer", "Length", "How long the result lasts", choices=LENGTHS)
+    repeat: bool = option("flag", False, "Repeat Action", "Loop a short action until the base ends")
+    loop: bool = option(
+        "flag", False, "Closed Loop", "Make a seamless loop: whole cycles of the base, as many as the action needs"
+    )
     action_range: TimeRange | None = option(
         "range", None, "Range", "The seconds of the action to use. Unless given, its idle ends are cropped"
     )

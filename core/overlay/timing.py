@@ -7,13 +7,14 @@ import numpy as np
 from ..body import landmarks
 from ..body.gait import Gait
 from ..body.humanoid import body_size, roles_of
+from ..loops.extending import extended
+from ..loops.settings import CycleSettings
 from ..matching.distance import SEARCH_FPS, Clouds, distance_matrix, paired_distances
 from ..matching.time_warp import SLOPE_LIMIT, warp_path
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.filters import smooth
 from ..motion.vectors import Array
-from .strides import lengthened
 
 _WINDOW = 0.14  # seconds: tells a leg swinging forwards from one swinging back, yet lets unlike tempos compare
 _HALF_ALIKE = 0.1  # metres between two clips' legs, RMS, at which their similarity is one half
@@ -29,6 +30,8 @@ class Timing:
     action: Clip
     """With any repeats of its stride."""
     gait: Gait
+    repeats: bool
+    """Whether the action's stride repeats for as long as the base lasts."""
     times: Array
     """The action's time at each frame of the base, for as long as both last."""
     similarity: float
@@ -45,7 +48,7 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
     pace = gait.period / base_gait.period if gait.period and base_gait.period else 1.0
     lead = gait.period if both_step and gait.period and gait.stepping[0] and base_gait.stepping[0] else 0.0
     if repeat := repeat and both_step and method != "none":
-        action, gait = lengthened(action, gait, 1.15 * pace * base.duration + 1.5 * (gait.period or 0))
+        action, gait = with_strides_repeated(action, gait, 1.15 * pace * base.duration + 1.5 * (gait.period or 0))
     if method == "warp" and len(action) > 1:
         base = base[: round((1.2 * action.duration / pace + 0.5) * base.fps)]  # the rest is out of the action's reach
         base_gait = Gait(base_gait.period, base_gait.stepping[: len(base)])
@@ -68,7 +71,16 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
     if len(action) > 1:  # a single pose holds
         played = played[: max(1, np.searchsorted(played, action.duration + 1e-6))]
     similarity = 1 / (1 + (_distance(_clouds(_legs(base)), _clouds(_legs(action)), played, base) / _HALF_ALIKE) ** 2)
-    return Timing(method, action, gait, action.start + played, similarity, (legs, action_legs))
+    return Timing(method, action, gait, repeat, action.start + played, similarity, (legs, action_legs))
+
+
+def with_strides_repeated(action: Clip, gait: Gait, seconds: float) -> tuple[Clip, Gait]:
+    """The action lasting this long. One stride repeats, not several, so that a gesture in passing is made once."""
+    stride = min(gait.period or 0, action.duration) or 1.0
+    longer, _ = extended(
+        action, seconds, CycleSettings(shortest=max(0.85 * stride, 0.05), longest=max(1.15 * stride, 0.05)), lock=False
+    )
+    return longer.clip, Gait(gait.period, np.interp(longer.times, action.times, gait.stepping) > 0.5)
 
 
 def matching_clouds(base: Clip, base_gait: Gait, action: Clip, gait: Gait) -> tuple[Clouds, Clouds]:

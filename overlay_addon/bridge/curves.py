@@ -67,12 +67,23 @@ def interpolates(curve: Any, mode: int) -> bool:
 def values_at(curve: Any, frames: Array) -> Array:
     """Asking Blender frame by frame is slow, so take the keys themselves wherever that gives the same."""
     keys = keys_of(curve)
-    if len(keys) and not curve.modifiers:
-        if len(keys) == len(frames) and np.abs(keys[:, 0] - frames).max() < _SAME_FRAME:
-            return keys[:, 1]
-        if curve.extrapolation == "CONSTANT" and interpolates(curve, LINEAR):
-            return np.interp(frames, *keys.T)
+    on_the_keys = len(keys) == len(frames) and np.abs(keys[:, 0] - frames).max() < _SAME_FRAME
+    if on_the_keys and all(modifier.type == "CYCLES" for modifier in curve.modifiers):
+        return keys[:, 1]
+    if curve.keyframe_points and curve.extrapolation == "CONSTANT" and interpolates(curve, LINEAR):
+        return np.interp(frames, *keys.T)
     return np.array([curve.evaluate(frame) for frame in frames.tolist()])
+
+
+def make_cyclic(action: Any, repeats: bool) -> None:
+    """Mark an action of N + 1 keys as a cycle. With `repeats` it plays on for ever, travelling; no curve can turn."""
+    action.frame_range = action.curve_frame_range
+    action.use_frame_range = action.use_cyclic = True
+    for curve in curves_of(action, slots_of(action)[0]) if repeats else []:
+        if len(curve.keyframe_points) > 1:
+            modifier = curve.modifiers.new("CYCLES")
+            travels = curve.data_path.endswith("location")
+            modifier.mode_before = modifier.mode_after = "REPEAT_OFFSET" if travels else "REPEAT"
 
 
 class NewAction:

@@ -36,6 +36,13 @@ class Take:
     """(frames, joints): each bone's size in the world."""
     source: Source | None = None
 
+    def frame_at(self, time: float) -> float:
+        return float(self.frames[0] + (time - self.clip.start) * scene_fps())
+
+    def time_at(self, frame: float) -> float:
+        """The clip's time at a scene frame, held within the clip."""
+        return float(np.interp(frame, self.frames, self.clip.times))
+
     @classmethod
     def at_rest(cls, armature: Any, frame: float) -> Take:
         world = in_metres(placement(armature))

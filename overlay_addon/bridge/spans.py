@@ -13,7 +13,7 @@ from .curves import curves_of, playing
 from .reading import Take
 from .rig import matrices, metres_per_blender_unit, rotation_and_scale, scene_fps
 from .source import Source
-from .writing import _between
+from .writing import between
 
 
 def take_within(take: Take, first: float, last: float) -> Take:
@@ -31,9 +31,9 @@ def take_within(take: Take, first: float, last: float) -> Take:
         take,
         clip=replace(take.clip.sample(times), fps=fps, start=float(times[0])),
         frames=frames,
-        channels=Channels(keyed.translations, keyed.rotations, _between(take.channels.scales, places)),
-        worlds=_between(take.worlds, places),
-        scales=_between(take.scales, places),
+        channels=Channels(keyed.translations, keyed.rotations, between(take.channels.scales, places)),
+        worlds=between(take.worlds, places),
+        scales=between(take.scales, places),
     )
 
 

@@ -32,7 +32,7 @@ def write_action(
     frames = like.frames[0] + step * np.arange(len(clip))
     places = np.clip((times - like.clip.start) * like.clip.fps, 0, len(like.clip) - 1)
     locations, rotations, unheeded = _channels(clip, like, places)
-    scales = _between(like.channels.scales, places)
+    scales = between(like.channels.scales, places)
 
     new = NewAction(clip.name)
     keyed = {curve.data_path for curve in like.source.curves} if like.source else set()
@@ -44,7 +44,7 @@ def write_action(
             new.add(f"{path}.{rotation_property(mode)}", index, bone.name, frames, values)
         if f"{path}.scale" in keyed or (scales[:, joint] != 1).any() or tuple(bone.scale) != (1, 1, 1):
             _add(new, f"{path}.scale", bone.name, frames, scales[:, joint])
-    _copy_other_curves(new, like, frames, _between(like.frames, places))
+    _copy_other_curves(new, like, frames, between(like.frames, places))
 
     note = note_of(new.action)
     note.version, note.armature, note.step, note.start = ACTION_VERSION, like.rig.armature, step, clip.start
@@ -71,7 +71,7 @@ def _channels(clip: Clip, like: Take, places: Array) -> tuple[Array, Array, list
     rotations = quat.multiply(quat.rebase(turns, quat.inverse(rig.axes)), keyed.rotations)
 
     moves = clip.translations - was.translations
-    sizes = kinematics.of_parents(parents, _between(like.scales, places), 1)[..., None]
+    sizes = kinematics.of_parents(parents, between(like.scales, places), 1)[..., None]
     shifts, roots = moves / np.where(np.abs(sizes) > 1e-9, sizes, np.inf), rig.skeleton.roots
     shifts[:, roots] = quat.rotate(rig.turn, moves[:, roots] @ np.linalg.pinv(worlds[:, :3, :3]).swapaxes(1, 2))
     locations = keyed.translations + quat.rotate(quat.inverse(rig.location_axes), shifts)
@@ -87,7 +87,7 @@ def _listed(names: Array) -> str:
     return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
-def _between(values: Array, places: Array) -> Array:
+def between(values: Array, places: Array) -> Array:
     """Values at fractional indices."""
     before = places.astype(int)
     share = (places - before).reshape(-1, *[1] * (values.ndim - 1))

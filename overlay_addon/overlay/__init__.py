@@ -3,12 +3,11 @@
 import bpy
 
 from ..registration import Registration
-from . import diagnostics, operators, panels, recipe, settings
+from . import diagnostics, operators, panels, settings
 
 REGISTRATION = Registration(
-    classes=[*settings.CLASSES, recipe.Recipe, *operators.CLASSES, *diagnostics.CLASSES, *panels.CLASSES],
+    classes=[*settings.CLASSES, *operators.CLASSES, *diagnostics.CLASSES, *panels.CLASSES],
     pointers=[
         (bpy.types.Scene, "motion_overlay", settings.PanelSettings),
-        (bpy.types.Action, "motion_overlay_recipe", recipe.Recipe),
     ],
 )

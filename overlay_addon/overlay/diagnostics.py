@@ -10,7 +10,7 @@ from ...core.overlay.diagnostics import cost_image, point_clouds
 from ..bridge import key_path
 from ..interface import Operator
 from .operators import OnResult
-from .recipe import compute, ingredients
+from .recipe import compute, overlay_ingredients
 
 CLOUDS = "Overlay Point Clouds"
 _COLOURS = {"Base": (0.05, 0.35, 1.0, 1.0), "Overlay": (1.0, 0.35, 0.02, 1.0)}
@@ -30,7 +30,7 @@ class TogglePointClouds(OnResult, Operator):
         if group := shown_clouds(context.scene):
             _remove(group)
             return
-        result, take = compute(*ingredients(self.chosen_result(context)))
+        result, take = compute(*overlay_ingredients(self.chosen_result(context)))
         group = bpy.data.collections.new(CLOUDS)
         group[CLOUDS] = True
         context.scene.collection.children.link(group)
@@ -75,7 +75,7 @@ class MakeCostImage(OnResult, Operator):
 
     def run(self, context: Any) -> None:
         action = self.chosen_result(context)
-        colours = cost_image(compute(*ingredients(action))[0])
+        colours = cost_image(compute(*overlay_ingredients(action))[0])
         image: Any = bpy.data.images.new(f"{action.name} time warp", *colours.shape[1::-1])
         image.pixels.foreach_set(np.insert(colours, 3, 1, axis=-1).astype(np.float32).ravel())
         image.pack()

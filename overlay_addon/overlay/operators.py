@@ -2,17 +2,13 @@
 
 from typing import Any
 
-from bpy.props import IntProperty, StringProperty
+from bpy.props import IntProperty
 
 from ...core import MotionError, OverlaySettings
-from ..bridge import Source, find_source, note_of
 from ..interface import Operator, named
-from ..properties import values_of, with_options
-from .recipe import ingredients, is_overlay, make, recall
-
-
-def _name(label: str, description: str) -> Any:
-    return StringProperty(name=label, description=description, options={"SKIP_SAVE"})
+from ..pickers import name_property, picked_source
+from ..properties import given_values, with_options
+from .recipe import OVERLAY, make, recall
 
 
 @with_options(OverlaySettings, remember=False)
@@ -23,55 +19,41 @@ class MakeOverlay(Operator):
     bl_label = "Make Overlay"
     bl_description = "Make a new action with the action's upper body on the base's legs"
 
-    base: _name("Base", "The name of the action that gives the root and legs")
-    action: _name("Action", "The name of the action that gives the upper body")
-    base_armature: _name("Base's Armature", "The name of the armature that plays the base, if that is not clear")
-    action_armature: _name("Action's Armature", "The name of the armature that the action is for, if that is not clear")
+    base: name_property("Base", "The name of the action that gives the root and legs")
+    action: name_property("Action", "The name of the action that gives the upper body")
+    base_armature: name_property(
+        "Base's Armature", "The name of the armature that plays the base, if that is not clear"
+    )
+    action_armature: name_property(
+        "Action's Armature", "The name of the armature that the action is for, if that is not clear"
+    )
 
     def run(self, context: Any) -> None:
         panel = context.scene.motion_overlay
-        given = values_of(self, OverlaySettings, names=list(self.properties.keys()))
-        made = make(
-            self._source(panel, "base"), self._source(panel, "action"), OverlaySettings(**panel.chosen() | given)
+        base, action = (
+            picked_source(panel, role, getattr(self, role), getattr(self, f"{role}_armature"), f"No {role} is picked.")
+            for role in ("base", "action")
         )
-        self.tell(f"Made {made.name}", note_of(made).warnings.splitlines())
-
-    def _source(self, panel: Any, role: str) -> Source:
-        action, armature = named("actions", getattr(self, role)), named("objects", getattr(self, f"{role}_armature"))
-        if action is None:
-            action, armature = getattr(panel, role), armature or getattr(panel, f"{role}_armature")
-        if action is None:
-            raise MotionError(f"No {role} is picked. Pick one under {role.title()} in the Overlay panel.")
-        return find_source(action, armature)
+        self.tell_of(make(base, action, OverlaySettings(**panel.chosen() | given_values(self, OverlaySettings))))
 
 
 def shown_result(context: Any) -> Any:
     """The overlay that the panel tells of: the active object's, or else the one made last."""
     active = context.view_layer.objects.active
     playing = active.animation_data.action if active and active.animation_data else None
-    return playing if is_overlay(playing) else context.scene.motion_overlay.result
+    return playing if OVERLAY.made(playing) else context.scene.motion_overlay.result
 
 
 class OnResult:
     """For operators that work on an overlay that has been made."""
 
-    result: _name("Overlay", "The name of the overlay action. The one that the panel shows unless given")
+    result: name_property("Overlay", "The name of the overlay action. The one that the panel shows unless given")
 
     def chosen_result(self, context: Any) -> Any:
         result = named("actions", self.result) or shown_result(context)
         if result is None:
             raise MotionError("There is no overlay yet. Make one first.")
         return result
-
-
-class RemakeOverlay(OnResult, Operator):
-    bl_idname = "motion_overlay.remake_overlay"
-    bl_label = "Make Again"
-    bl_description = "Make this overlay anew from its sources as they are now, with the settings it had"
-
-    def run(self, context: Any) -> None:
-        made = make(*ingredients(self.chosen_result(context)))
-        self.tell(f"Made {made.name}", note_of(made).warnings.splitlines())
 
 
 class RecallOverlay(OnResult, Operator):
@@ -92,17 +74,17 @@ class AddBones(Operator):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return super().obstacle(context) or (None if _selected_bones(context) else "Select some bones in Pose Mode")
+        return super().obstacle(context) or (None if selected_bones(context) else "Select some bones in Pose Mode")
 
     def run(self, context: Any) -> None:
         panel = context.scene.motion_overlay
         panel.mode = "bones"
-        for name in _selected_bones(context):
+        for name in selected_bones(context):
             if name not in panel.bones:
                 panel.bones.add().name = name
 
 
-def _selected_bones(context: Any) -> list[str]:
+def selected_bones(context: Any) -> list[str]:
     active = context.view_layer.objects.active
     bones = active.pose.bones if active and active.pose else []
     return [bone.name for bone in bones if (bone if hasattr(bone, "select") else bone.bone).select]  # moved in 5.0
@@ -120,4 +102,4 @@ class RemoveBone(Operator):
         context.scene.motion_overlay.bones.remove(self.index)
 
 
-CLASSES = [MakeOverlay, RemakeOverlay, RecallOverlay, AddBones, RemoveBone]
+CLASSES = [MakeOverlay, RecallOverlay, AddBones, RemoveBone]

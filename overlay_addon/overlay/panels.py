@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from ..interface import Panel, notes_on, paragraphs
+from ..interface import Panel, paragraphs
+from ..pickers import draw_picker
+from ..recipes import draw_result
 from .diagnostics import MakeCostImage, TogglePointClouds, shown_clouds
-from .operators import AddBones, MakeOverlay, RecallOverlay, RemakeOverlay, RemoveBone, shown_result
+from .operators import AddBones, MakeOverlay, RecallOverlay, RemoveBone, shown_result
 
 
 class OverlayPanel(Panel):
@@ -19,13 +21,8 @@ class OverlayPanel(Panel):
             layout.operator("motion_overlay.import_motion", icon="IMPORT")
             layout.operator("motion_overlay.load_samples", icon="ARMATURE_DATA")
             layout.separator()
-        for role, label in (("base", "Base (legs)"), ("action", "Action (upper body)")):
-            column = layout.column(align=True)
-            column.label(text=label)
-            column.prop(panel, role, text="")
-            if getattr(panel, role) and not getattr(panel, f"{role}_armature"):
-                column.label(text="Which armature is it for?")
-                column.prop(panel, f"{role}_armature", text="")
+        draw_picker(layout, panel, "base", "Base (legs)")
+        draw_picker(layout, panel, "action", "Action (upper body)")
 
         obstacle = MakeOverlay.obstacle(context) or (
             None if panel.base and panel.action else "Pick a base and an action"
@@ -34,10 +31,7 @@ class OverlayPanel(Panel):
         button.scale_y, button.enabled = 1.5, not obstacle
         button.operator(MakeOverlay.bl_idname, icon="ACTION")
         paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
-        if result := shown_result(context):
-            notes_on(layout, context, result)
-            row = layout.row(align=True)
-            row.operator(RemakeOverlay.bl_idname)
+        if row := draw_result(layout, context, shown_result(context)):
             row.operator(RecallOverlay.bl_idname)
 
 
@@ -72,7 +66,7 @@ class TimePanel(_Options):
 
     def draw(self, context: Any) -> None:
         form, panel = self.form(), context.scene.motion_overlay
-        for name in ("timing", "length", "start", "blend_in", "blend_out"):
+        for name in ("timing", "length", "start", "blend_in", "blend_out", "repeat", "loop"):
             form.prop(panel, name)
         column = self.layout.column(align=True)
         column.label(text="Action's range" if any(panel.action_range) else "Action's range: automatic")

@@ -8,7 +8,7 @@ from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProper
 
 from ...core import OverlaySettings
 from ...core.overlay.parts import PARTS, asked_weights
-from ..bridge import armature_of
+from ..pickers import action_picker, armature_picker
 from ..properties import show, values_of, with_options
 
 VERSION = 1
@@ -26,22 +26,6 @@ def _weight(label: str) -> Any:
     return FloatProperty(name=label, description=description, default=1, min=0, max=1, subtype="FACTOR", options=set())
 
 
-def _armature(description: str) -> Any:
-    return PointerProperty(type=bpy.types.Object, name="Armature", description=description, poll=_is_armature)
-
-
-def _is_armature(settings: Any, thing: Any) -> bool:
-    return bool(thing.type == "ARMATURE")
-
-
-def _action(name: str, description: str) -> Any:
-    def find_its_armature(settings: Any, context: Any) -> None:
-        action = getattr(settings, name)
-        setattr(settings, f"{name}_armature", action and armature_of(action))
-
-    return PointerProperty(type=bpy.types.Action, name=name.title(), description=description, update=find_its_armature)
-
-
 class BoneWeight(bpy.types.PropertyGroup):
     weight: _weight("Weight")
 
@@ -49,10 +33,10 @@ class BoneWeight(bpy.types.PropertyGroup):
 @with_options(OverlaySettings, skip=["parts"])
 class PanelSettings(bpy.types.PropertyGroup):
     version: IntProperty(default=VERSION, options={"HIDDEN"})
-    base: _action("base", "The walk or run, which gives the root and legs")
-    action: _action("action", "The action that gives the upper body")
-    base_armature: _armature("The armature that plays the base, and will play the result")
-    action_armature: _armature("The armature that the action was made for")
+    base: action_picker("base", "The walk or run, which gives the root and legs")
+    action: action_picker("action", "The action that gives the upper body")
+    base_armature: armature_picker("The armature that plays the base, and will play the result")
+    action_armature: armature_picker("The armature that the action was made for")
     mode: EnumProperty(name="Parts", description="What the action moves", items=_MODES, options=set())
     spine: _weight("Spine")
     head: _weight("Head")

@@ -11,7 +11,7 @@ from ...core.paths.interpolation import METHODS, InterpolationSettings
 from ..bridge import assign, note_of, write_action
 from ..bridge.spans import playing_source
 from ..interface import Operator, named
-from ..overlay.operators import _selected_bones
+from ..overlay.operators import selected_bones
 from ..properties import values_of, with_options
 from .display import interpolated, list_points, points_of, take_in_range
 from .settings import KINDS, needed_armature
@@ -101,7 +101,7 @@ class TickPoints(_OnList):
 
     def run(self, context: Any) -> None:
         settings = context.scene.motion_overlay_paths
-        bones = _selected_bones(context) if context.view_layer.objects.active == settings.armature else []
+        bones = selected_bones(context) if context.view_layer.objects.active == settings.armature else []
         if self.which == "BONES" and not bones:
             raise MotionError(f"No bone of {settings.armature.name} is selected. Select some in Pose Mode.")
         list_points(settings)

@@ -87,7 +87,7 @@ def test_made_again_after_save_reload_rename_and_change(panel, files, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     walker, panel = bpy.data.objects["walk"], bpy.context.scene.motion_overlay
     bpy.data.actions["drink"].name = "sip"
-    ops.remake_overlay()
+    ops.make_again()
     assert action_of(walker).name == "walk_sip"
     assert_plays(walker, action_of(walker), expected(files, sway=0.3, parts="spine,right-arm=0.8").clip, 1)
     ops.recall_overlay(result="walk_drink")
@@ -99,7 +99,7 @@ def test_made_again_after_save_reload_rename_and_change(panel, files, tmp_path):
     )
     bpy.data.actions.remove(bpy.data.actions["sip"])
     with pytest.raises(RuntimeError, match="has been deleted"):
-        ops.remake_overlay()
+        ops.make_again()
 
 
 def test_point_clouds_follow_the_shoulders_and_leave_no_trace(panel):
@@ -143,7 +143,7 @@ def test_load_samples_is_one_click_from_an_overlay():
         ({"action": "snake"}, "snake is not a humanoid"),
         ({"action_range": (2, 1)}, "is empty"),
         ({"action_range": (60, 0)}, "is empty: drink runs from"),
-        ({"start": 9}, "cannot start at 9 s"),
+        ({"start": 9, "length": "base"}, "cannot start at 9 s"),
         ({"parts": "left-leg"}, "no body part"),
     ],
 )

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or not find_spec("bpy"),
 
 IN_BLENDER = """
 import importlib.util, os, sys
+sys.excepthook = lambda *fault: (sys.__excepthook__(*fault), os._exit(1))  # bpy can hang as Python exits
 import bpy
 assert not importlib.util.find_spec("scipy") and not importlib.util.find_spec("motion_overlay")
 bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)

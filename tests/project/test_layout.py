@@ -52,8 +52,10 @@ def test_the_command_line_loads_blender_lazily():
 
 
 def modules_loaded_by(code):
-    script = f"import os, sys\n{code}\nprint(*sys.modules, flush=True)\nos._exit(0)"
-    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    # bpy hangs at exit while classes are registered, so leave at once, after an error too.
+    leave = "sys.excepthook = lambda *fault: (sys.__excepthook__(*fault), os._exit(1))"
+    script = f"import os, sys\n{leave}\n{code}\nprint(*sys.modules, flush=True)\nos._exit(0)"
+    return subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout.split()
 
 
 def test_help_loads_neither_scipy_nor_bpy():

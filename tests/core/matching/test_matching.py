@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 from motion_overlay.core import sample
 from motion_overlay.core.matching.blend import blend
 from motion_overlay.core.matching.distance import Clouds, distance_matrix, paired_distances
-from motion_overlay.core.matching.seam import join
+from motion_overlay.core.matching.pieces import Piece, chain
 from motion_overlay.core.matching.time_warp import warp_path
 from motion_overlay.core.motion import quat
 from support import degrees_apart, peak_acceleration, placed, with_turn
@@ -85,12 +85,13 @@ def test_blend_does_not_flip_where_poses_pass_half_a_turn_apart():
 
 def test_joining_a_clips_own_halves_gives_it_back():
     walk = sample("walk_left", 120)
-    joined = join([walk[:200], placed(walk[199:], quat.about("Z", 1.0), shift=(3, 3, 0))], 0.3)
+    elsewhere = placed(walk, quat.about("Z", 1.0), shift=(3, 3, 0.5))
+    joined = chain([Piece.cut(walk, 0, 199, turn=-1.0, rise=-0.5), Piece.cut(elsewhere, 199, len(walk))], 0.3).clip
     np.testing.assert_allclose(joined.positions, walk.positions, atol=0.01)
     np.testing.assert_array_equal(joined.contacts, walk.contacts)
 
 
 def test_a_seam_between_unlike_clips_does_not_pop():
     walk, turn = sample("walk", 120), sample("walk_right", 120)
-    joined = join([walk[:273], turn[5:]], 0.4)
+    joined = chain([Piece.cut(walk, 0, 272), Piece.cut(turn, 5, 300)], 0.4).clip
     assert peak_acceleration(joined) < 1.5 * max(peak_acceleration(walk), peak_acceleration(turn))

@@ -1,0 +1,24 @@
+"""Keep a clip's planted feet from sliding."""
+
+import argparse
+from pathlib import Path
+
+from ..core import ReadSettings, WriteSettings, clean_feet, read, write
+from ..core.formats.writing import files_for
+from .flags import add_output, add_reading, given
+from .report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    add_output(parser)
+    add_reading(parser, skip=["keep_lead_in"])
+
+
+def run(args: argparse.Namespace) -> Report:
+    report, reading = Report(), read(args.clip, given(args, ReadSettings()))
+    files_for(args.output, sparing=reading.files)
+    result = clean_feet(report.only_clip(reading))
+    report.was_made(result, "slide")
+    report.was_written(write(result.clip, args.output, given(args, WriteSettings())))
+    return report

@@ -1,0 +1,44 @@
+"""Find a clip's cycles, and bake one as a seamless loop."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from ..core import Cycle, LoopSettings, ReadSettings, SettingError, WriteSettings, find_cycles, loop, read, write
+from ..core.formats.writing import files_for
+from .flags import add_options, add_output, add_reading, given
+from .progress import progress_bar
+from .report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    parser.add_argument("--list", action="store_true", help="List the cycles, best first; then -o may be left out")
+    add_options(parser, "loop", LoopSettings)
+    add_output(parser, required=False)
+    add_reading(parser, skip=["keep_lead_in"])
+
+
+def run(args: argparse.Namespace) -> Report:
+    if not (args.output or args.list):
+        raise SettingError("Name the file to write with -o, or ask for the cycles with --list.")
+    report, settings, writing = Report(), given(args, LoopSettings()), given(args, WriteSettings())
+    reading = read(args.clip, given(args, ReadSettings()))
+    clip = report.only_clip(reading)
+    if args.list:
+        with progress_bar("Finding cycles") as progress:
+            cycles = find_cycles(clip, settings, progress)
+        report.lines += [f"--range {cycle.start:.3f}:{cycle.end:.3f}  {cycle}" for cycle in cycles]
+        report.data["cycles"] = [_facts(cycle) for cycle in cycles]
+    if args.output:
+        files_for(args.output, sparing=reading.files)
+        with progress_bar("Finding cycles") as progress:
+            result = loop(clip, settings, writing.fps, progress)
+        report.was_made(result, "travel", "closed", "slide")
+        report.data["cycle"] = _facts(result.cycle)
+        report.was_written(write(result.clip, args.output, writing))
+    return report
+
+
+def _facts(cycle: Cycle) -> dict[str, object]:
+    return asdict(cycle) | {"period": cycle.period, "seam": cycle.seam}

@@ -1,0 +1,40 @@
+"""Putting a humanoid's ankles where they are wanted."""
+
+import numpy as np
+
+from ..motion.clip import Clip
+from ..motion.filters import smooth
+from ..motion.ik import reach
+from ..motion.vectors import UP, Array, dot, length
+from . import landmarks
+from .humanoid import roles_of
+from .travel import shifted
+
+_GIVE = 0.35  # of the length by which a leg falls short of straight; taking all of it would pop the knee
+_SETTLING = 0.04  # seconds over which the pelvis sinks
+
+
+def with_ankles_at(clip: Clip, ankles: Array, rotations: Array) -> Clip:
+    """The legs solved for (frames, 2, 3) world positions, and the feet given (frames, 2, 4) world rotations.
+
+    Where a leg would have to be much straighter than it was, the body sinks instead.
+    """
+    from scipy.ndimage import maximum_filter1d
+
+    legs, hips, were = roles_of(clip).legs, landmarks.hips(clip), landmarks.feet(clip)[:, :, 0]
+    knees = clip.positions[:, [leg.knee for leg in legs]]
+    reached = length(hips - were)
+    longest = reached + _GIVE * (length(hips - knees) + length(knees - were) - reached)
+    spans = hips - ankles
+    highest = np.sqrt(np.maximum(longest**2 - dot(spans[..., :2], spans[..., :2]), 0))
+    needed = np.clip(spans[..., 2] - highest, 0, longest / 10).max(axis=1)
+    held = maximum_filter1d(needed, 2 * round(2 * _SETTLING * clip.fps) + 1)
+    clip = shifted(clip, -np.maximum(needed, smooth(held, _SETTLING, clip.fps))[:, None] * UP)
+    for side, leg in enumerate(legs):
+        clip = reach(clip, (leg.hip, leg.knee, leg.ankle), ankles[:, side], rotations[:, side])
+    return clip
+
+
+def foot_rotations(clip: Clip) -> Array:
+    """(frames, 2, 4), in the world."""
+    return clip.world_rotations[:, [leg.ankle for leg in roles_of(clip).legs]]

@@ -1,0 +1,1 @@
+"""Finding cycles, baking them as seamless loops, and joining clips."""

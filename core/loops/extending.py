@@ -1,0 +1,50 @@
+"""Making a clip last longer by repeating a cycle within it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.foot_lock import lock_feet
+from ..matching.blend import blend
+from ..matching.pieces import Piece, chain
+from ..motion.clip import Clip
+from ..motion.errors import SettingError
+from ..motion.filters import smoothstep
+from ..motion.resampling import MOST_FRAMES
+from . import steering
+from .finding import Cycle, find_cycles, frames_of
+from .settings import CycleSettings
+
+_SEAM = 0.3  # seconds on either side
+_LOCK_IN = 0.2  # seconds before the first seam's reach, over which the foot lock takes hold
+
+
+def extended(
+    clip: Clip, seconds: float, settings: CycleSettings = CycleSettings(), lock: bool = True
+) -> tuple[Piece, Cycle | None]:
+    """The clip, lasting at least this long: as it is up to its best cycle's end, then repeats, then its own ending.
+
+    Also the cycle that was repeated, if any was.
+    """
+    if clip.duration >= seconds - 0.5 / clip.fps:
+        return Piece(clip, clip.times), None
+    if seconds * clip.fps > MOST_FRAMES:
+        raise SettingError(f"{clip.name} would have {seconds * clip.fps:,.0f} frames; the most is {MOST_FRAMES:,}.")
+    if len(clip) < 3:  # a pose holds
+        times = np.minimum(clip.start + np.arange(int(seconds * clip.fps) + 2) / clip.fps, clip.times[-1])
+        return Piece(clip.sample(times), times), None
+
+    cycle = find_cycles(clip, settings)[0]
+    first, last = frames_of(clip, cycle)
+    repeat = steering.cut(clip, cycle, "auto")
+    # The first repeat goes back to the cycle's start, where the body faced otherwise and a sloping floor lay lower.
+    floor = steering.heights(clip)
+    opening = Piece.cut(clip, 0, last, cycle.turn, float(floor[last] - floor[first]))
+    pieces = [opening if repeat.travels else replace(Piece.cut(clip, 0, last), back_to=first)]
+    pieces += [repeat] * (int(np.ceil((seconds - clip.duration) / cycle.period)) - 1)
+    pieces += [Piece.cut(clip, first, len(clip) - 1)]
+    longer = chain(pieces, min(_SEAM, cycle.period / 2))
+    if lock and clip.skeleton.roles:
+        since = longer.clip.times - (cycle.end - _SEAM - _LOCK_IN)
+        longer = replace(longer, clip=blend(longer.clip, lock_feet(longer.clip), smoothstep(since / _LOCK_IN)[:, None]))
+    return longer, cycle

@@ -1,0 +1,98 @@
+"""One clip after another, and planted feet alone."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..body.contacts import with_contacts, with_contacts_if_any
+from ..body.foot_lock import foot_slide, lock_feet
+from ..body.retarget import retarget, same_build
+from ..matching.distance import Clouds, best_turns, distance_matrix
+from ..matching.pieces import Piece, chain
+from ..matching.points import pose_points, size_of
+from ..motion.clip import Clip
+from ..motion.resampling import resample
+from ..motion.vectors import Array
+from .baking import slide_figures
+from .finding import WINDOW
+from .settings import JoinSettings
+from .steering import heights
+
+_LOSS = 0.015  # metres of mismatch, for a usual adult, that it is worth to keep a second more of the clips
+_FAR_APART = 0.12  # likewise
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    clip: Clip
+    """On the first clip's skeleton, rate and timeline."""
+    cut: tuple[float, float]
+    """The second at which the first clip is left, and the one at which the other is entered."""
+    slide: tuple[float, float] | None
+    """How fast planted feet slide, in m/s, in the sources and in the result. None for a body that is not human."""
+    warnings: tuple[str, ...]
+    _source_times: Array = field(repr=False)
+
+    @property
+    def figures(self) -> list[str]:
+        return [
+            "Leaves the first at {:.2f} s, enters the second at {:.2f} s".format(*self.cut),
+            *slide_figures(self.slide),
+        ]
+
+
+def join(first: Clip, second: Clip, settings: JoinSettings = JoinSettings()) -> Joined:
+    """Append a clip to another, aligned in position, facing and step."""
+    first, second = with_contacts_if_any(first), with_contacts_if_any(second)
+    fitted = (
+        replace(second, skeleton=first.skeleton)
+        if same_build(first.skeleton, second.skeleton)
+        else retarget(second, first)
+    )
+    fitted = resample(fitted, first.fps)
+
+    reach = [min(round(settings.search * clip.fps), len(clip) // 2) for clip in (first, fitted)]
+    exits, entries = len(first) - 1 - np.arange(reach[0] + 1), np.arange(reach[1] + 1)
+    leaving, entering = (
+        Clouds.of(pose_points(clip) / size_of(first), clip.fps, WINDOW, frames)
+        for clip, frames in ((first, exits), (fitted, entries))
+    )
+    distances = distance_matrix(leaving, entering)
+    lost = np.add.outer(np.arange(len(exits)), entries) / first.fps
+    row, column = np.unravel_index((distances + _LOSS * lost).argmin(), distances.shape)
+    leave, enter = int(exits[row]), int(entries[column])
+
+    turn = float(best_turns(leaving[row : row + 1], entering[column : column + 1])[0])
+    rise = float(heights(first)[leave] - heights(fitted)[enter])
+    both = chain([Piece.cut(first, 0, leave, turn, rise), Piece.cut(fitted, enter, len(fitted) - 1)], settings.blend)
+    clip = lock_feet(both.clip) if settings.lock_feet and first.skeleton.roles else both.clip
+    gap = distances[row, column]
+    return Joined(
+        clip=replace(clip, name=f"{first.name}_then_{second.name}"),
+        cut=(float(first.times[leave]), float(fitted.times[enter])),
+        slide=((foot_slide(first) + foot_slide(fitted)) / 2, foot_slide(clip)) if first.skeleton.roles else None,
+        warnings=(f"The two are {100 * gap:.0f} cm apart at their nearest, so the seam may show.",)
+        * bool(gap > _FAR_APART),
+        _source_times=np.minimum(clip.times, first.times[leave]),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    clip: Clip
+    slide: tuple[float, float]
+    """How fast planted feet slide, in m/s, before and after."""
+    warnings: tuple[str, ...]
+
+    @property
+    def figures(self) -> list[str]:
+        return slide_figures(self.slide)
+
+
+def clean_feet(clip: Clip) -> Cleaned:
+    """Keep a humanoid's planted feet still, by leg IK."""
+    clip = with_contacts(clip)
+    cleaned = replace(lock_feet(clip), name=f"{clip.name}_planted")
+    unplanted = clip.contacts is None or not clip.contacts.any()
+    warnings = (f"No foot of {clip.name} is ever planted, so nothing changed.",) * unplanted
+    return Cleaned(cleaned, (foot_slide(clip), foot_slide(cleaned)), warnings)

@@ -1,0 +1,66 @@
+"""The options of finding and baking cycles."""
+
+from dataclasses import dataclass
+
+from ..motion.errors import SettingError
+from ..motion.options import Settings, TimeRange, option
+
+SEAMS = {
+    "smooth": ("Smooth", "Match both pose and velocity at the seam"),
+    "crossfade": ("Cross-fade", "Only slerp each end towards the other's pose"),
+    "none": ("None", "Repeat the cut as it is"),
+}
+TRAVELS = {
+    "auto": ("Automatic", "Straighten a cycle that turns only by accident, and keep a real turn"),
+    "straight": ("Straight", "Take out the cycle's turn"),
+    "keep": ("Keep", "Travel and turn as captured: a turning cycle walks a circle"),
+    "in-place": ("In Place", "Take out turn and travel, as on a treadmill"),
+}
+_LOCK_FEET = "Keep planted feet still, across seams too"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CycleSettings(Settings):
+    range: TimeRange | None = option(
+        "range", None, "Cycle", "The cycle's first and last second. An end that is left open is searched for"
+    )
+    shortest: float = option("seconds", 0.4, "Shortest", "The shortest period to look for", low=0.05)
+    longest: float = option("seconds", 4.0, "Longest", "The longest period to look for", low=0.05, high=60)
+    match: float = option(
+        "share", 1.0, "End Match", "How much it counts that the ends match in pose and velocity", high=2
+    )
+    pattern: float = option(
+        "share", 1.0, "Pattern", "How much it counts that the next stretch is like the cycle", high=2
+    )
+    action: float = option("share", 1.0, "Action", "How much it counts that the body moves within the cycle", high=2)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.shortest > self.longest:
+            raise SettingError(f"The shortest period, {self.shortest:g} s, is over the longest, {self.longest:g} s.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoopSettings(CycleSettings):
+    cycles: int = option("count", 1, "Cycles", "How many cycles to bake, unless seconds are given", low=1)
+    seconds: float | None = option("seconds", None, "Seconds", "How long a loop to bake", low=0.05)
+    travel: str = option("choice", "auto", "Travel", "What becomes of the cycle's travel", choices=TRAVELS)
+    seam: str = option("choice", "smooth", "Seam", "How the cycle's end is joined to its start", choices=SEAMS)
+    lock_feet: bool = option("flag", True, "Lock Feet", _LOCK_FEET)
+    variation: float = option(
+        "share",
+        0.0,
+        "Variation",
+        "How much repeats differ: other cycles of the clip, and drift in tempo and swing",
+        high=1,
+    )
+    seed: int = option("count", 0, "Seed", "Another number gives other variation")
+
+
+@dataclass(frozen=True, kw_only=True)
+class JoinSettings(Settings):
+    search: float = option(
+        "seconds", 1.5, "Search", "Seconds at the first's end and the second's start in which to find a matching step"
+    )
+    blend: float = option("seconds", 0.3, "Blend", "Seconds on either side of the seam over which the two meet")
+    lock_feet: bool = option("flag", True, "Lock Feet", _LOCK_FEET)

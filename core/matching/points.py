@@ -1,0 +1,49 @@
+"""The points by which a whole body's poses are compared."""
+
+import numpy as np
+
+from ..body import landmarks
+from ..body.floor import floor_heights
+from ..body.humanoid import body_size
+from ..body.travel import carrier
+from ..motion.clip import Clip
+from ..motion.vectors import UP, Array, length
+
+_MOST_POINTS = 24
+_USUAL_SPREAD = 0.55  # metres, RMS: how far an adult's joints lie from their middle
+_NOSE = np.array([0.0, -0.12, 0.05])  # any point off the head's axis makes its turns visible
+
+
+def pose_points(clip: Clip) -> Array:
+    """(frames, points, 3), over a level floor. Fingers and face would outvote the limbs, so they are left out."""
+    roles = clip.skeleton.roles
+    if roles is None:
+        return _longest_bones(clip)
+    middles = [roles.chest, *(arm.elbow for arm in roles.arms), *(leg.knee for leg in roles.legs)]
+    nose = clip.point(roles.chest if roles.head is None else roles.head, _NOSE * body_size(clip))
+    pairs = [
+        landmarks.hips(clip),
+        landmarks.shoulders(clip),
+        landmarks.wrists(clip),
+        landmarks.feet(clip).reshape(-1, 4, 3),
+    ]
+    points = np.concatenate([*pairs, clip.positions[:, middles], nose[:, None]], axis=1)
+    return points - floor_heights(clip)[:, None, None] * UP
+
+
+def size_of(clip: Clip) -> float:
+    """1 for a usual adult, or for any other body that is as large."""
+    if clip.skeleton.roles:
+        return body_size(clip)
+    pose = _longest_bones(clip[:1])[0]
+    return float(length(pose.std(axis=0))) / _USUAL_SPREAD or 1.0
+
+
+def _longest_bones(clip: Clip) -> Array:
+    """The carrier, and the far ends of the longest bones that it carries."""
+    skeleton = clip.skeleton
+    body = skeleton.subtree(carrier(clip))
+    ends = [(length(clip.translations[0, joint]), clip.positions[:, joint]) for joint in body[1:]]
+    ends += [(length(tip), clip.point(joint, tip)) for joint, tip in skeleton.end_sites.items() if joint in body]
+    longest = sorted(ends, key=lambda end: -end[0])[:_MOST_POINTS]
+    return np.stack([clip.positions[:, body[0]], *(path for _, path in longest)], axis=1)

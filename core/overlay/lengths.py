@@ -1,0 +1,67 @@
+"""Making base and action last as long as the overlay needs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..body.gait import Gait, gait_of
+from ..loops.baking import Loop, bake, loop
+from ..loops.extending import extended
+from ..loops.finding import find_cycles
+from ..loops.settings import LoopSettings
+from ..matching.pieces import Piece
+from ..motion.clip import Clip
+from .settings import OverlaySettings
+
+
+def fitted_lengths(
+    base: Clip, action: Clip, gait: Gait, settings: OverlaySettings, warnings: list[str]
+) -> tuple[Piece, Clip]:
+    """The base, looped if it is too short, and the action, looped if it is to repeat."""
+    lead = max(settings.start - base.start, 0)
+    if settings.loop:
+        return _for_a_loop(base, action, gait, lead, settings, warnings)
+    needed = 0.0 if settings.length == "base" else lead + action.duration
+    if settings.length == "action" and gait.period and (stride := gait_of(base).period):
+        needed = lead + action.duration * max(1, 1.1 * stride / gait.period)  # it will be warped to the base's pace
+    longer, cycle = extended(base, needed)
+    if len(longer.clip) > len(base):
+        frames = int(np.ceil(needed * base.fps - 1e-6)) + 1
+        longer = Piece(longer.clip[:frames], longer.times[:frames])
+        warnings += [f"{base.name} is too short and was looped. {text}" for text in (cycle.warnings if cycle else [])]
+    if settings.repeat and not gait.period:  # one that steps repeats its stride anyway
+        repeated, cycle = extended(action, longer.clip.duration - lead + 0.1, lock=False)
+        warnings += [f"{action.name} was repeated. {text}" for text in (cycle.warnings if cycle else [])]
+        action = repeated.clip
+    return longer, action
+
+
+def _for_a_loop(
+    base: Clip, action: Clip, gait: Gait, lead: float, settings: OverlaySettings, warnings: list[str]
+) -> tuple[Piece, Clip]:
+    """Whole cycles of the base. An action that repeats is stretched so that its own cycle fits them."""
+    cycle = find_cycles(base)[0]
+    warnings += [f"{base.name} was looped. {text}" for text in cycle.warnings]
+    if settings.repeat and not gait.period and len(action) > 2:
+        own = find_cycles(action)[0]
+        warnings += [f"{action.name} was repeated. {text}" for text in own.warnings]
+        # The fewest cycles of the two that come within a tenth of each other.
+        pairs = [(n, max(1, round(n * cycle.period / own.period))) for n in range(1, 9)]
+        cycles, repeats = min(pairs, key=lambda p: max(abs(np.log(p[0] * cycle.period / (p[1] * own.period))), 0.1))
+        frames = round(cycles * cycle.period * base.fps)
+        repeated = bake(action, own, LoopSettings(cycles=repeats, travel="in-place", lock_feet=False)).clip
+        action = replace(
+            repeated, fps=repeated.fps * repeated.duration * base.fps / frames, name=action.name, start=own.start
+        )
+    else:
+        stride = gait_of(base).period
+        pace = gait.period / stride if gait.period and stride else 1.0
+        seconds = (lead + action.duration / pace) / cycle.period
+        cycles = max(1, int(seconds) if gait.period else int(np.ceil(seconds - 1e-6)))
+    looped = bake(base, cycle, LoopSettings(cycles=cycles))
+    return Piece(replace(looped.clip, name=base.name), looped._source_times), action
+
+
+def closed(clip: Clip, fps: float | None) -> Loop:
+    """An overlay on whole cycles, with the upper body's seam closed as well."""
+    return loop(clip, LoopSettings(range=(clip.start, float(clip.times[-1]))), fps)

@@ -1,0 +1,12 @@
+"""The Loops panel: finding cycles, baking loops, joining actions and planting feet."""
+
+import bpy
+
+from ..registration import Registration
+from . import baking, feet, finding, panels, settings, video
+
+REGISTRATION = Registration(
+    classes=[*settings.CLASSES, *finding.CLASSES, *baking.CLASSES, *feet.CLASSES, *panels.CLASSES],
+    pointers=[(bpy.types.Scene, "motion_overlay_loops", settings.LoopPanelSettings)],
+)
+video.add_preset()

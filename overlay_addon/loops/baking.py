@@ -1,0 +1,78 @@
+"""Baking loops, and joining actions."""
+
+from typing import Any
+
+from bpy.props import BoolProperty
+
+from ...core import JoinSettings, LoopSettings, join, loop
+from ..bridge import Source, make_cyclic, read_take, scene_fps
+from ..interface import Operator
+from ..pickers import name_property, picked_source
+from ..properties import given_values, values_of, with_options
+from ..recipes import Maker, deliver
+from .finding import OnSource
+
+
+def _loop(sources: list[Source], settings: LoopSettings, for_game: bool = False) -> Any:
+    take = read_take(sources[0])
+    result = loop(take.clip, settings, scene_fps() if for_game else None)
+    action = deliver(result, take)
+    if for_game and result.closed:
+        make_cyclic(action, repeats=result.travel != "keep")
+    return action
+
+
+def _join(sources: list[Source], settings: JoinSettings) -> Any:
+    take = read_take(sources[0])
+    return deliver(join(take.clip, read_take(sources[1]).clip, settings), take)
+
+
+LOOP, JOIN = Maker("loop", LoopSettings, _loop), Maker("join", JoinSettings, _join)
+
+
+@with_options(LoopSettings, remember=False)
+class BakeLoop(OnSource, Operator):
+    """Properties that a script leaves out come from the panel."""
+
+    bl_idname = "motion_overlay.bake_loop"
+    bl_label = "Bake Loop"
+    bl_description = "Make a new action that repeats the chosen cycle, or else the best one, without a seam"
+
+    for_game: BoolProperty(
+        name="For a Game", description="Retime to whole scene frames, and make the action cyclic", options={"SKIP_SAVE"}
+    )
+
+    def run(self, context: Any) -> None:
+        panel, given = context.scene.motion_overlay_loops, given_values(self, LoopSettings)
+        source, shown = panel.picked(self.source, self.armature), panel.chosen()
+        if source.action != panel.source:  # the panel's cycle is another action's
+            shown["range"] = None
+        if scripted_length := bool({"cycles", "seconds", "for_game"} & set(self.properties.keys())):
+            shown |= {"cycles": 1, "seconds": None}
+        for_game = self.for_game if scripted_length else panel.length == "game"
+        panel.result = LOOP.make([source], LoopSettings(**shown | given), for_game=for_game)
+        panel.stop_preview(context.scene)
+        self.tell_of(panel.result)
+
+
+@with_options(JoinSettings, remember=False)
+class JoinActions(OnSource, Operator):
+    bl_idname = "motion_overlay.join"
+    bl_label = "Join"
+    bl_description = "Make a new action in which the second follows the first, aligned in position, facing and step"
+
+    second: name_property("Second", "The name of the action that follows")
+    second_armature: name_property("Second's Armature", "The name of the armature that it is for, if that is not clear")
+
+    def run(self, context: Any) -> None:
+        panel = context.scene.motion_overlay_loops
+        first = panel.picked(self.source, self.armature)
+        second = picked_source(
+            panel.join, "second", self.second, self.second_armature, "No action is picked to follow."
+        )
+        settings = JoinSettings(**values_of(panel.join, JoinSettings) | given_values(self, JoinSettings))
+        panel.result = JOIN.make([first, second], settings)
+        self.tell_of(panel.result)
+
+
+CLASSES = [BakeLoop, JoinActions]

@@ -1,0 +1,129 @@
+"""Finding cycles, and choosing among them."""
+
+from functools import partial
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty
+
+from ...core import CycleSettings, MotionError, find_cycles
+from ...core.loops.finding import FACTORS, next_with
+from ...core.motion.options import options_of
+from ..bridge import assign, read_take
+from ..interface import Operator
+from ..jobs import Job, Steps, in_thread
+from ..pickers import name_property
+from ..properties import given_values, values_of, with_options
+
+
+class OnSource:
+    """For operators that work on the action picked in the Loops panel, unless a script names another."""
+
+    source: name_property("Action", "The name of the action")
+    armature: name_property("Armature", "The name of the armature that plays it, if that is not clear")
+
+
+@with_options(CycleSettings, remember=False)
+class FindCycles(OnSource, Job):
+    bl_idname = "motion_overlay.find_cycles"
+    bl_label = "Find Cycles"
+    bl_description = "List the stretches of the action that could repeat, the best first"
+
+    def steps(self, context: Any) -> Steps[None]:
+        panel = context.scene.motion_overlay_loops
+        source = panel.picked(self.source, self.armature)
+        settings = CycleSettings(**values_of(panel, CycleSettings) | given_values(self, CycleSettings))
+        take = read_take(source)
+        cycles = yield from in_thread(partial(find_cycles, take.clip, settings))
+        if panel.source != source.action:
+            panel.source = source.action
+        panel.source_armature = source.armature
+        panel.list_cycles(cycles, take)
+        self.tell(f"Found {len(cycles)} cycle{'s' * (len(cycles) > 1)} in {source.action.name}", cycles[0].warnings)
+
+
+class _OnList(Operator):
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return None if context.scene.motion_overlay_loops.chosen_row() else "Find cycles first"
+
+
+class StepCycle(_OnList):
+    bl_idname = "motion_overlay.step_cycle"
+    bl_label = "Next Cycle by Factor"
+    bl_description = "Choose the next cycle in the list that has more, or less, of a factor"
+
+    factor: EnumProperty(
+        name="Factor",
+        description="The factor to step by",
+        items=[(name, options_of(CycleSettings)[name].label, "") for name in FACTORS],
+    )
+    more: BoolProperty(name="More", description="More of the factor, or else less", default=True)
+
+    @classmethod
+    def description(cls, context: Any, given: Any) -> str:
+        return f"Choose the next cycle that has {_wanted(given)}"
+
+    def run(self, context: Any) -> None:
+        panel = context.scene.motion_overlay_loops
+        index = next_with([row.cycle() for row in panel.found], panel.index, self.factor, self.more)
+        if index is None:
+            self.report({"WARNING"}, f"No cycle in the list has {_wanted(self)}")
+        else:
+            panel.index = index
+
+
+def _wanted(given: Any) -> str:
+    return f"{'more' if given.more else 'less'} {options_of(CycleSettings)[given.factor].label.lower()}"
+
+
+class SetCycleEnd(Operator):
+    bl_idname = "motion_overlay.set_cycle_end"
+    bl_label = "Set from Current Frame"
+    bl_description = "Start or end the cycle at the current frame. An end that is not set is searched for"
+
+    end: EnumProperty(
+        name="End",
+        description="Which end of the cycle to set",
+        items=[("START", "Start", ""), ("END", "End", ""), ("CLEAR", "Clear", "Search for both ends again")],
+    )
+
+    @classmethod
+    def description(cls, context: Any, given: Any) -> str:
+        return "Search for both ends again" if given.end == "CLEAR" else cls.bl_description
+
+    def run(self, context: Any) -> None:
+        panel = context.scene.motion_overlay_loops
+        take, span = read_take(panel.picked()), [0.0, 0.0] if self.end == "CLEAR" else list(panel.range)
+        if self.end != "CLEAR":
+            frame = context.scene.frame_current_final
+            if not take.frames[0] - 1 < frame < take.frames[-1] + 1:
+                raise MotionError(
+                    f"Frame {frame:g} is outside {panel.source.name}, which ends at {take.frames[-1]:.0f}."
+                )
+            span[self.end == "END"] = max(take.time_at(frame), 1e-6)  # 0 would leave the end open
+            if span[1] and span[1] <= span[0]:
+                span[self.end == "START"] = 0
+        values: dict[str, Any] = values_of(panel, CycleSettings) | {"range": tuple(end or None for end in span)}
+        panel.list_cycles(find_cycles(take.clip, CycleSettings(**values)), take)
+        panel.range = span
+
+
+class PreviewCycle(_OnList):
+    bl_idname = "motion_overlay.preview_cycle"
+    bl_label = "Preview"
+    bl_description = "Play the chosen cycle on repeat, as captured. Press again to get your preview range back"
+
+    def run(self, context: Any) -> None:
+        panel, screen = context.scene.motion_overlay_loops, None if bpy.app.background else context.screen
+        if panel.previewing:
+            panel.stop_preview(context.scene)
+        else:
+            source = panel.picked()
+            assign(source.armature, source.action, source.slot)
+            panel.start_preview(context.scene)
+        if screen and screen.is_animation_playing != panel.previewing:
+            bpy.ops.screen.animation_play()
+
+
+CLASSES = [FindCycles, StepCycle, SetCycleEnd, PreviewCycle]

@@ -1,0 +1,130 @@
+"""The Loops panel."""
+
+import math
+from typing import Any
+
+import bpy
+
+from ...core.loops.finding import FACTORS
+from ..interface import Panel, paragraphs
+from ..pickers import draw_picker
+from ..recipes import draw_result
+from .baking import BakeLoop, JoinActions
+from .feet import CleanUpFeet, ToggleContacts, contact_markers
+from .finding import FindCycles, PreviewCycle, SetCycleEnd, StepCycle
+
+_COLUMNS = ("Period", "m/s", "Turn", "Seam")
+
+
+def _cells(layout: Any, texts: tuple[str, ...]) -> None:
+    row = layout.row(align=True)
+    for text in texts:
+        row.label(text=text)
+
+
+class CycleList(bpy.types.UIList):
+    bl_idname = "MOTION_OVERLAY_UL_cycles"
+
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
+        cycle = item.cycle()
+        turn = f"{round(math.degrees(cycle.turn))}\N{DEGREE SIGN}"
+        _cells(layout, (f"{cycle.period:.2f} s", f"{cycle.speed:.2f}", turn, cycle.seam))
+
+
+class LoopsPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_loops"
+    bl_label = "Loops"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, context.scene.motion_overlay_loops
+        draw_picker(layout, panel, "source", "Action")
+        column = layout.column()
+        column.enabled = bool(panel.source)
+        column.operator(FindCycles.bl_idname, icon="VIEWZOOM")
+        if row := panel.chosen_row():
+            _cells(column, _COLUMNS)
+            column.template_list(CycleList.bl_idname, "", panel, "found", panel, "index", rows=4)
+            line = column.row()
+            line.label(text=f"Frames {row.first_frame:.0f}-{row.last_frame:.0f}")
+            line.operator(
+                PreviewCycle.bl_idname, icon="PAUSE" if panel.previewing else "PLAY", depress=panel.previewing
+            )
+            paragraphs(column, context, row.cycle().warnings, "ERROR")
+        line = column.row(align=True)
+        line.prop(panel, "length", text="")
+        if panel.length != "game":
+            line.prop(panel, panel.length, text="")
+        button = column.row()
+        button.scale_y = 1.5
+        button.operator(BakeLoop.bl_idname, icon="FILE_REFRESH")
+        paragraphs(layout, context, [] if panel.source else ["Pick an action"], "INFO")
+        draw_result(layout, context, panel.result)
+
+
+class _Options(Panel):
+    bl_parent_id = LoopsPanel.bl_idname
+
+
+class SearchPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_loops_search"
+    bl_label = "Search"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, context.scene.motion_overlay_loops
+        column: Any = layout.column(align=True)
+        for factor in FACTORS:
+            row = column.row(align=True)
+            row.prop(panel, factor)
+            for more, icon in ((False, "REMOVE"), (True, "ADD")):
+                step = row.operator(StepCycle.bl_idname, text="", icon=icon)
+                step.factor, step.more = factor, more
+        column = layout.column(align=True)
+        column.prop(panel, "shortest")
+        column.prop(panel, "longest")
+        row = layout.row(align=True)
+        row.enabled = bool(panel.source)
+        for end, second in zip(("START", "END"), panel.range, strict=True):
+            text = f"{end.title()} {second:.2f} s" if second else f"Set {end.title()}"
+            row.operator(SetCycleEnd.bl_idname, text=text, depress=bool(second)).end = end
+        row.operator(SetCycleEnd.bl_idname, text="", icon="X").end = "CLEAR"
+
+
+class BakePanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_loops_bake"
+    bl_label = "Seam and Travel"
+
+    def draw(self, context: Any) -> None:
+        form, panel = self.form(), context.scene.motion_overlay_loops
+        for name in ("travel", "seam", "lock_feet", "variation", "seed"):
+            form.prop(panel, name)
+        form.prop(panel, "source_armature")
+
+
+class JoinPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_loops_join"
+    bl_label = "Join"
+
+    def draw(self, context: Any) -> None:
+        panel = context.scene.motion_overlay_loops
+        draw_picker(self.layout, panel.join, "second", "Followed by")
+        form = self.form()
+        for name in ("search", "blend", "lock_feet"):
+            form.prop(panel.join, name)
+        button = self.layout.row()
+        button.enabled = bool(panel.source and panel.join.second)
+        button.operator(JoinActions.bl_idname, icon="LINKED")
+        paragraphs(self.layout, context, [] if button.enabled else ["Pick both actions"], "INFO")
+
+
+class FeetPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_loops_feet"
+    bl_label = "Feet"
+
+    def draw(self, context: Any) -> None:
+        column, shown = self.layout.column(), bool(contact_markers(context.scene))
+        column.enabled = bool(context.scene.motion_overlay_loops.source) or shown
+        column.operator(CleanUpFeet.bl_idname, icon="MOD_DYNAMICPAINT")
+        column.operator(ToggleContacts.bl_idname, icon="MARKER_HLT", depress=shown)
+
+
+CLASSES = [CycleList, LoopsPanel, SearchPanel, BakePanel, JoinPanel, FeetPanel]

@@ -1,0 +1,26 @@
+"""The comparison video of a plain repeat against a loop."""
+
+from typing import Any
+
+from ...core import LoopSettings
+from ...core.loops.comparison import plain_and_looped
+from ...core.overlay.comparisons import Performer
+from ..bridge import read_take
+from ..compare.presets import PRESETS, Preset
+
+
+def _performers(context: Any) -> list[Performer]:
+    panel = context.scene.motion_overlay_loops
+    take = read_take(panel.picked())
+    clips = plain_and_looped(take.clip, LoopSettings(**panel.chosen()))
+    return [Performer(label, clip, take) for label, clip in clips.items()]
+
+
+def _obstacle(context: Any) -> str | None:
+    return None if context.scene.motion_overlay_loops.source else "Pick an action in the Loops panel"
+
+
+def add_preset() -> None:
+    PRESETS["loop"] = Preset(
+        "Repeat and Loop", "A cycle repeated as it was cut, against its loop", _performers, _obstacle
+    )

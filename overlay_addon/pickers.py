@@ -1,0 +1,53 @@
+"""Picking an action, and with it the armature that it is for. A picker `x` has a companion property `x_armature`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import PointerProperty, StringProperty
+
+from ..core import MotionError
+from .bridge import Source, armature_of, find_source
+from .interface import named
+
+
+def action_picker(name: str, description: str, changed: Callable[[Any, Any], None] | None = None) -> Any:
+    def update(holder: Any, context: Any) -> None:
+        action = getattr(holder, name)
+        setattr(holder, f"{name}_armature", action and armature_of(action))
+        if changed:
+            changed(holder, context)
+
+    return PointerProperty(type=bpy.types.Action, name=name.title(), description=description, update=update)
+
+
+def armature_picker(description: str) -> Any:
+    return PointerProperty(type=bpy.types.Object, name="Armature", description=description, poll=_is_armature)
+
+
+def _is_armature(holder: Any, thing: Any) -> bool:
+    return bool(thing.type == "ARMATURE")
+
+
+def name_property(label: str, description: str) -> Any:
+    """How a script gives an operator a data-block."""
+    return StringProperty(name=label, description=description, options={"SKIP_SAVE"})
+
+
+def picked_source(holder: Any, name: str, action_name: str, armature_name: str, missing: str) -> Source:
+    """What a script has named, or else what the picker holds."""
+    action, armature = named("actions", action_name), named("objects", armature_name)
+    if action is None:
+        action, armature = getattr(holder, name), armature or getattr(holder, f"{name}_armature")
+    if action is None:
+        raise MotionError(missing)
+    return find_source(action, armature)
+
+
+def draw_picker(layout: Any, holder: Any, name: str, label: str) -> None:
+    column = layout.column(align=True)
+    column.label(text=label)
+    column.prop(holder, name, text="")
+    if getattr(holder, name) and not getattr(holder, f"{name}_armature"):
+        column.label(text="Which armature is it for?")
+        column.prop(holder, f"{name}_armature", text="")

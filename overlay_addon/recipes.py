@@ -1,0 +1,114 @@
+"""Every result keeps its sources and settings on its action, so that it can be made again after a change."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+
+from ..core import MotionError
+from ..core.motion.options import Settings
+from .bridge import Source, Take, assign, find_source, write_action
+from .bridge.stored import check_version
+from .interface import Operator, named, notes_on
+from .pickers import name_property
+from .registration import Registration
+
+VERSION = 1
+_MAKERS: dict[str, "Maker"] = {}
+
+
+class Ingredient(bpy.types.PropertyGroup):
+    action: PointerProperty(type=bpy.types.Action)
+    armature: PointerProperty(type=bpy.types.Object)
+
+
+class Recipe(bpy.types.PropertyGroup):
+    """Version 0 marks an action that we did not make from others."""
+
+    version: IntProperty()
+    kind: StringProperty()
+    sources: CollectionProperty(type=Ingredient)
+    settings: StringProperty(description="The fields of the kind's settings, as JSON")
+    extras: StringProperty(description="Further arguments of the kind's maker, as JSON")
+
+
+@dataclass(frozen=True)
+class Maker:
+    """One kind of result."""
+
+    kind: str
+    settings: type[Settings]
+    build: Callable[..., Any]
+    """From sources, settings and any extras to a new action for the first source's armature."""
+
+    def __post_init__(self) -> None:
+        _MAKERS[self.kind] = self
+
+    def make(self, sources: list[Source], settings: Settings, **extras: Any) -> Any:
+        """A new action, playing on the first source's armature."""
+        armature = sources[0].armature
+        if armature not in bpy.context.scene.objects.values():
+            raise MotionError(f"{armature.name} is not in this scene. Pick an armature for {sources[0].action.name}.")
+        made = self.build(sources, settings, **extras)
+        recipe = made.motion_overlay_recipe
+        recipe.version, recipe.kind = VERSION, self.kind
+        recipe.settings, recipe.extras = json.dumps(asdict(settings)), json.dumps(extras)
+        for source in sources:
+            entry = recipe.sources.add()
+            entry.name, entry.action, entry.armature = source.action.name, source.action, source.armature
+        assign(armature, made)
+        return made
+
+    def made(self, action: Any) -> bool:
+        return action is not None and action.motion_overlay_recipe.kind == self.kind
+
+
+def deliver(result: Any, take: Take) -> Any:
+    """A result of core as a new action, with its figures and warnings."""
+    times = getattr(result, "_source_times", None)
+    return write_action(result.clip, take, times, remarks=result.figures, warnings=result.warnings)
+
+
+def ingredients(action: Any) -> tuple[list[Source], Any]:
+    """The sources and the settings that an action was made from."""
+    recipe = action.motion_overlay_recipe
+    check_version(recipe.version, VERSION, action.name)
+    if recipe.kind not in _MAKERS:
+        raise MotionError(f"{action.name} holds no record of how it was made.")
+    for entry in recipe.sources:
+        if entry.action is None:
+            raise MotionError(f"{entry.name}, which {action.name} was made from, has been deleted.")
+    sources = [find_source(entry.action, entry.armature) for entry in recipe.sources]
+    return sources, _MAKERS[recipe.kind].settings(**json.loads(recipe.settings))
+
+
+class MakeAgain(Operator):
+    bl_idname = "motion_overlay.make_again"
+    bl_label = "Make Again"
+    bl_description = "Make this result anew from its sources as they are now, with the settings it had"
+
+    result: name_property("Result", "The name of the action. The active object's unless given")
+
+    def run(self, context: Any) -> None:
+        active = context.view_layer.objects.active
+        action = named("actions", self.result) or (active and active.animation_data and active.animation_data.action)
+        if not action:
+            raise MotionError("No result is playing on the active object. Make one first.")
+        (sources, settings), recipe = ingredients(action), action.motion_overlay_recipe
+        self.tell_of(_MAKERS[recipe.kind].make(sources, settings, **json.loads(recipe.extras)))
+
+
+def draw_result(layout: Any, context: Any, action: Any) -> Any:
+    """A result's figures and warnings over a row that holds Make Again. Returns the row, or None without a result."""
+    if action is None:
+        return None
+    notes_on(layout, context, action)
+    row = layout.row(align=True)
+    row.operator(MakeAgain.bl_idname).result = action.name
+    return row
+
+
+REGISTRATION = Registration([Ingredient, Recipe, MakeAgain], [(bpy.types.Action, "motion_overlay_recipe", Recipe)])
