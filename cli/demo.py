@@ -1,11 +1,17 @@
-"""Overlay two built-in samples, and write the clips and a .blend."""
+"""Overlay two built-in samples, and write the clips, a .blend and a short video."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from ..core import OverlaySettings, overlay, sample, write
+from ..core.overlay.comparisons import COMPARISONS, Performer, VideoSettings
 from .blender import BlenderError, in_blender
+from .compare import render
 from .report import Report
+
+_VIDEO = VideoSettings(size="360p", fps=20, range=(1.0, 4.2))
+_WITHOUT_OPENGL = replace(_VIDEO, engine="cycles", size="180p", fps=10)  # as quick, with a slower renderer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,5 +30,11 @@ def run(args: argparse.Namespace) -> Report:
         in_blender("samples.demo:save_demo", blend.resolve(), settings)
         report.was_written([blend])
     except BlenderError as fault:
-        report.warnings.append(f"No {blend.name} was made. {fault}")
+        report.warnings.append(f"No {blend.name} or video was made. {fault}")
+        return report
+    performers = COMPARISONS["sources"].performers(Performer(walk.name, walk), Performer(drink.name, drink), settings)
+    try:
+        render(report, performers, args.output / "demo.mp4", _VIDEO, _WITHOUT_OPENGL)
+    except BlenderError as fault:
+        report.warnings.append(f"No video was made. {fault}")
     return report

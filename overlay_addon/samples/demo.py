@@ -5,18 +5,21 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from mathutils import Vector
 
 from ...core import OverlaySettings
 from ...core.formats.text import staged
 from ..bridge import assign, find_source
+from ..compare.studio import COLOURS
 from ..overlay.recipe import make, recall
+from ..stage.staging import set_stage
 from .loading import add_samples
 
 _APART = 1.2  # metres
 
 
 def save_demo(path: Path, settings: OverlaySettings) -> None:
-    """A walk, a drink and their overlay side by side, with the panel filled in."""
+    """A walk, a drink and their overlay side by side on the stage, with the panel filled in."""
     scene, actions = bpy.context.scene, dict[str, Any]()
     for place, name in enumerate(["drink", "walk"]):
         armature, added = add_samples(scene, name.title(), (name,))
@@ -29,5 +32,13 @@ def save_demo(path: Path, settings: OverlaySettings) -> None:
     result = make(find_source(actions["walk"], both), find_source(actions["drink"]), settings)
     recall(result)
     scene.frame_end = math.ceil(result.frame_range[1])
+    for name, colour in zip(["Walk", "Drink", "Overlay"], COLOURS, strict=False):
+        set_stage(scene, scene.objects[name], [], colour)
+    scene.camera.location += scene.camera.location * 0.25 - Vector((_APART / 2, 0, 0))  # so that the walk shows too
+    scene.sync_mode = "FRAME_DROP"
+    for view in [area.spaces.active for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"]:
+        view.region_3d.view_perspective, view.region_3d.view_camera_zoom = "CAMERA", 25
+        view.show_region_ui, view.overlay.show_bones, view.overlay.show_relationship_lines = True, False, False
+        view.shading.show_shadows = True
     with staged(path) as scratch:
         bpy.ops.wm.save_as_mainfile(filepath=str(scratch), compress=True)

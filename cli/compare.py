@@ -1,0 +1,83 @@
+"""Render clips side by side or superimposed, as a video or stills."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from ..core import OverlaySettings, ReadSettings, SettingError, read
+from ..core.overlay.comparisons import (
+    COMPARISONS,
+    MOST_PERFORMERS,
+    OPENGL_ADVICE,
+    Performer,
+    VideoSettings,
+    video_times,
+)
+from .blender import BlenderAborted, in_blender
+from .flags import add_options, add_reading, given
+from .progress import progress_bar
+from .report import Report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clips", type=Path, nargs="+", metavar="CLIP", help="Up to six; for a preset, BASE and ACTION")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="VIDEO", help="An .mp4, or a .png or .jpg for stills"
+    )
+    presets = ". ".join(f"{name}: {comparison.help}" for name, comparison in COMPARISONS.items())
+    parser.add_argument("--preset", choices=list(COMPARISONS), help=f"Overlay two clips, and show this. {presets}")
+    parser.add_argument(
+        "--label", action="append", default=[], metavar="TEXT", help="Once for each clip, in place of its file's name"
+    )
+    add_options(parser, "video", VideoSettings, skip=["own_mesh"])
+    add_options(parser, "overlay, for a preset", OverlaySettings)
+    add_reading(parser)
+
+
+def run(args: argparse.Namespace) -> Report:
+    settings, overlaying = given(args, VideoSettings()), given(args, OverlaySettings())
+    if args.preset and len(args.clips) != 2:
+        raise SettingError(f"A preset takes two clips, a base and an action, not {len(args.clips)}.")
+    if not args.preset and overlaying != OverlaySettings():
+        raise SettingError("The overlay options only work with --preset.")
+    if len(args.clips) > MOST_PERFORMERS:
+        raise SettingError(f"A video shows up to {MOST_PERFORMERS} clips, not {len(args.clips)}.")
+    if len(args.label) not in (0, len(args.clips)):
+        raise SettingError(f"Give --label once for each of the {len(args.clips)} clips, or not at all.")
+
+    report, reading = Report(), given(args, ReadSettings())
+    clips = [report.only_clip(read(path, reading)) for path in args.clips]
+    performers = [Performer(*pair) for pair in zip(args.label or _labels(args.clips), clips, strict=True)]
+    if args.preset:
+        performers = COMPARISONS[args.preset].performers(performers[0], performers[1], overlaying)
+    render(report, performers, args.output, settings, replace(settings, engine="cycles"))
+    return report
+
+
+def _labels(paths: list[Path]) -> list[str]:
+    """The shortest names that tell the files apart."""
+    kinds = [[path.stem for path in paths], [path.name for path in paths]]
+    kinds.append([f"{path.absolute().parent.name}/{path.stem}" for path in paths])
+    return max(kinds, key=lambda labels: len(set(labels)))
+
+
+def render(
+    report: Report, performers: list[Performer], path: Path, settings: VideoSettings, without_opengl: VideoSettings
+) -> None:
+    """Blender aborts where it finds no OpenGL, and only trying tells. Then the second settings are used."""
+
+    def attempt(settings: VideoSettings) -> None:
+        frames = len(video_times(performers, path, settings))
+        with progress_bar(f"Rendering with {settings.engine.title()}") as progress:
+            files, warnings = in_blender("compare.video:render", performers, path, settings, progress=progress)
+        report.data |= {"labels": [p.label for p in performers], "frames": frames, "engine": settings.engine}
+        report.warnings += warnings
+        report.was_written(files)
+
+    try:
+        attempt(settings)
+    except BlenderAborted as fault:
+        if settings.engine == "cycles" or fault.share_done:
+            raise
+        attempt(without_opengl)
+        report.warnings.append(f"OpenGL did not start, so Cycles was used, which is slower. {OPENGL_ADVICE}")

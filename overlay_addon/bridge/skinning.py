@@ -1,0 +1,39 @@
+"""Meshes on armatures: those that a user has bound, and binding one of ours."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.motion import quat
+from ...core.motion.vectors import Array
+from .reading import Take
+
+
+def meshes_on(armature: Any, scene: Any) -> list[Any]:
+    """The scene's rendered meshes that the armature deforms, or that hang from its bones."""
+
+    def follows(thing: Any) -> bool:
+        deformed = any(step.type == "ARMATURE" and step.object == armature for step in thing.modifiers)
+        return deformed or (thing.parent == armature and thing.parent_type in ("BONE", "ARMATURE"))
+
+    return [thing for thing in scene.objects if thing.type == "MESH" and not thing.hide_render and follows(thing)]
+
+
+def bind(thing: Any, take: Take, vertices: Array, weights: Array) -> None:
+    """Skin a mesh object to the take's armature. Its vertices are given on the take's skeleton at rest."""
+    rig = take.rig
+    pivots = weights @ rig.skeleton.rest_positions
+    # Bones that the action scales will scale their vertices too.
+    grown = weights @ np.maximum(np.median(take.scales, axis=0) / rig.scale, 1e-6)
+    local = quat.rotate(quat.inverse(rig.turn), pivots + (vertices - pivots) / grown[:, None]) / rig.scale
+    thing.data.vertices.foreach_set("co", local.astype(np.float32).ravel())
+    if rig.scale < 0:
+        thing.data.flip_normals()
+    thing.data.update()
+
+    for joint in np.flatnonzero(weights.any(axis=0)):
+        group, shares = thing.vertex_groups.new(name=rig.bones[joint].name), weights[:, joint].round(3)
+        for share in np.unique(shares[shares > 0]):
+            group.add(np.flatnonzero(shares == share).tolist(), float(share), "REPLACE")
+    thing.parent = rig.armature
+    thing.modifiers.new("Armature", "ARMATURE").object = rig.armature

@@ -1,0 +1,13 @@
+"""The Compare panel: actions side by side or superimposed, as a video or stills."""
+
+import bpy
+
+from ..registration import Registration
+from .operators import AddEntry, Name, RemoveEntry, RenderComparison
+from .panels import ComparePanel, PicturePanel
+from .settings import Entry, VideoPanelSettings
+
+REGISTRATION = Registration(
+    [Entry, VideoPanelSettings, Name, RenderComparison, AddEntry, RemoveEntry, ComparePanel, PicturePanel],
+    pointers=[(bpy.types.Scene, "motion_overlay_video", VideoPanelSettings)],
+)

@@ -1,0 +1,61 @@
+"""The Compare panel: what to show, where to write it, and a button."""
+
+from pathlib import Path
+from typing import Any
+
+from ..interface import Panel, paragraphs
+from .operators import AddEntry, RemoveEntry, RenderComparison
+from .presets import CHOSEN, PRESETS
+
+
+class ComparePanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_compare"
+    bl_label = "Compare"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, context.scene.motion_overlay_video
+        layout.prop(panel, "preset", text="")
+        if panel.preset == CHOSEN:
+            _entries(layout.column(align=True), panel)
+        layout.prop(panel, "layout", text="")
+        layout.prop(panel, "filepath", text="")
+
+        preset = PRESETS.get(panel.preset)
+        obstacle = RenderComparison.obstacle(context) or (preset.obstacle(context) if preset else "Pick what to show")
+        button = layout.row()
+        button.scale_y, button.enabled = 1.5, not obstacle
+        button.operator(RenderComparison.bl_idname, icon="RENDER_ANIMATION")
+        paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
+        if panel.written:
+            row = layout.row(align=True)
+            row.operator("wm.path_open", text="Open", icon="PLAY").filepath = panel.written
+            row.operator("wm.path_open", text="Folder", icon="FILE_FOLDER").filepath = str(Path(panel.written).parent)
+
+
+def _entries(column: Any, panel: Any) -> None:
+    for index, entry in enumerate(panel.entries):
+        row = column.row(align=True)
+        row.prop(entry, "action", text="")
+        row.operator(RemoveEntry.bl_idname, text="", icon="REMOVE").index = index
+        if entry.action and not entry.armature:
+            column.label(text="Which armature is it for?")
+            column.prop(entry, "armature", text="")
+    column.operator(AddEntry.bl_idname, icon="ADD")
+
+
+class PicturePanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_compare_picture"
+    bl_parent_id = ComparePanel.bl_idname
+    bl_label = "Picture"
+
+    def draw(self, context: Any) -> None:
+        form, panel = self.form(), context.scene.motion_overlay_video
+        for name in ("engine", "size", "fps", "view"):
+            form.prop(panel, name)
+        if not panel.filepath.lower().endswith(".mp4"):
+            form.prop(panel, "stills")
+        form.prop(panel, "own_mesh")
+        column = self.layout.column(align=True)
+        column.label(text="Range" if any(panel.range) else "Range: all")
+        column.prop(panel, "range", index=0, text="From")
+        column.prop(panel, "range", index=1, text="To")

@@ -1,0 +1,62 @@
+"""What a video can show. A feature adds its own comparison by putting an entry in `PRESETS` as it is imported."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ...core import MotionError, OverlaySettings
+from ...core.overlay.comparisons import COMPARISONS, MOST_PERFORMERS, Comparison, Performer
+from ..bridge import find_source, read_take
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    help: str
+    performers: Callable[[Any], list[Performer]]
+    """From the context."""
+    obstacle: Callable[[Any], str | None]
+    """From the context: what the user must do first, if anything. It runs as the panel draws."""
+
+
+def performer(action: Any, armature: Any = None) -> Performer:
+    take = read_take(find_source(action, armature))
+    return Performer(action.name, take.clip, take)
+
+
+def cast(picks: list[tuple[Any, Any]]) -> list[Performer]:
+    """From actions, each with its armature or None."""
+    if not 2 <= len(picks) <= MOST_PERFORMERS:
+        raise MotionError(f"A comparison takes two to six actions, not {len(picks)}.")
+    return [performer(*pick) for pick in picks]
+
+
+def _picks(context: Any) -> list[tuple[Any, Any]]:
+    return [(entry.action, entry.armature) for entry in context.scene.motion_overlay_video.entries if entry.action]
+
+
+def _of_overlay(comparison: Comparison, context: Any) -> list[Performer]:
+    panel = context.scene.motion_overlay
+    base, action = performer(panel.base, panel.base_armature), performer(panel.action, panel.action_armature)
+    return comparison.performers(base, action, OverlaySettings(**panel.chosen()))
+
+
+def _overlay_obstacle(context: Any) -> str | None:
+    panel = context.scene.motion_overlay
+    return None if panel.base and panel.action else "Pick a base and an action in the Overlay panel"
+
+
+CHOSEN = "actions"
+PRESETS = {
+    **{
+        name: Preset(comparison.label, comparison.help, partial(_of_overlay, comparison), _overlay_obstacle)
+        for name, comparison in COMPARISONS.items()
+    },
+    CHOSEN: Preset(
+        "Chosen Actions",
+        "Two to six actions that you pick",
+        lambda context: cast(_picks(context)),
+        lambda context: None if len(_picks(context)) >= 2 else "Pick two to six actions",
+    ),
+}

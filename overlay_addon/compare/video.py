@@ -1,0 +1,141 @@
+"""Performers to an MP4 or to stills, a frame a step, in a scene that is gone afterwards."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...core import FileError
+from ...core.formats.text import staged
+from ...core.overlay.comparisons import PICTURES, Performer, VideoSettings, video_times
+from ..jobs import Steps
+from .studio import Studio
+
+_ENGINES = {
+    "workbench": "BLENDER_WORKBENCH",
+    "eevee": "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT",
+    "cycles": "CYCLES",
+}
+_SAMPLES = 12
+_KINDS = "scenes objects armatures actions meshes curves materials images cameras lights worlds".split()  # noqa: SIM905
+
+
+def render(performers: Sequence[Performer], path: Path, settings: VideoSettings) -> Steps[tuple[list[Path], list[str]]]:
+    """Write a video, or numbered stills if the path names a picture. Returns the files, and any warnings.
+
+    Nothing is written unless all is.
+    """
+    times = video_times(performers, path, settings)
+    _check_writable(path)
+    picture = PICTURES.get(path.suffix.lower())
+    with tempfile.TemporaryDirectory() as folder, _scratch_data() as scratch:
+        with scratch.making():
+            scene = _new_scene(settings)
+            studio = Studio(scene, performers, times, settings)
+        scene.render.image_settings.file_format = picture or "PNG"
+        files = [Path(folder, f"{frame:06}{path.suffix if picture else '.png'}") for frame in range(len(times))]
+        for frame, file in enumerate(files):
+            yield frame / (len(files) + 1)
+            studio.show(frame)
+            with scratch.making():
+                _shoot(scene, file, write_still=True)
+        yield len(files) / (len(files) + 1)
+        if not picture:
+            with scratch.making():
+                files = [_encode(files, settings)]
+        return _deliver(files, path), studio.warnings
+
+
+@dataclass
+class _Scratch:
+    """The data-blocks that we made, told apart from any that others make between our steps."""
+
+    blocks: set[Any]
+
+    @contextmanager
+    def making(self) -> Iterator[None]:
+        def everything() -> set[Any]:
+            return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
+
+        before = everything()
+        try:
+            yield
+        finally:
+            self.blocks |= everything() - before
+
+
+@contextmanager
+def _scratch_data() -> Iterator[_Scratch]:
+    scratch = _Scratch(set())
+    try:
+        yield scratch
+    finally:
+        bpy.data.batch_remove(list(scratch.blocks))
+
+
+def _check_writable(path: Path) -> None:
+    """Better now than after the last frame."""
+    if path.is_dir():
+        raise FileError(f"Cannot write {path}: it is a folder.")
+    try:
+        tempfile.TemporaryFile(dir=next(folder for folder in path.absolute().parents if folder.exists())).close()
+    except OSError as fault:
+        raise FileError(f"Cannot write {path}: {fault.strerror}.") from None
+
+
+def _new_scene(settings: VideoSettings) -> Any:
+    scene: Any = bpy.data.scenes.new("Motion Overlay Video")
+    output, rows = scene.render, int(settings.size.removesuffix("p"))
+    output.engine = _ENGINES[settings.engine]
+    output.resolution_x, output.resolution_y, output.resolution_percentage = rows * 16 // 9, rows, 100
+    output.fps, output.fps_base = round(settings.fps), round(settings.fps) / settings.fps
+    output.use_file_extension, output.dither_intensity = False, 0
+    output.image_settings.color_mode = "RGB"
+    scene.view_settings.view_transform = "Standard"
+    scene.display.render_aa = "8" if settings.stills else "FXAA"
+    scene.eevee.taa_render_samples, scene.eevee.use_shadows = _SAMPLES, True
+    if settings.engine == "cycles":
+        output.use_persistent_data = True
+        scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = _SAMPLES, 2, False
+    return scene
+
+
+def _shoot(scene: Any, file: Path, **how: Any) -> None:
+    scene.render.filepath = str(file)
+    try:
+        bpy.ops.render.render(scene=scene.name, **how)
+    except RuntimeError as fault:
+        raise FileError(f"Blender could not render: {str(fault).strip().removeprefix('Error: ')}") from None
+    if not file.exists():
+        raise FileError(f"Blender could not write a frame to {file.parent}. Is the disk full?")
+
+
+def _encode(frames: list[Path], settings: VideoSettings) -> Path:
+    """Blender cannot add to a video frame by frame, but its sequencer can string pictures together."""
+    scene, video = _new_scene(settings), frames[0].with_name("video.mp4")
+    editor = scene.sequence_editor_create()
+    strips = editor.strips if hasattr(editor, "strips") else editor.sequences  # renamed in 4.4
+    strip = strips.new_image("Frames", str(frames[0]), channel=1, frame_start=1)
+    for frame in frames[1:]:
+        strip.elements.append(frame.name)
+    scene.frame_start, scene.frame_end, output = 1, len(frames), scene.render
+    if bpy.app.version >= (5, 0):
+        output.image_settings.media_type = "VIDEO"
+    output.image_settings.file_format = "FFMPEG"
+    output.ffmpeg.format, output.ffmpeg.codec, output.ffmpeg.constant_rate_factor = "MPEG4", "H264", "HIGH"
+    _shoot(scene, video, animation=True)
+    return video
+
+
+def _deliver(files: list[Path], path: Path) -> list[Path]:
+    numbered = [path.with_stem(f"{path.stem}_{number:04}") for number in range(1, len(files) + 1)]
+    targets = numbered if len(files) > 1 else [path]
+    with ExitStack() as stack:
+        for file, target in zip(files, targets, strict=True):
+            shutil.copyfile(file, stack.enter_context(staged(target)))
+    return targets

@@ -1,0 +1,28 @@
+"""The Stage panel: one button."""
+
+from typing import Any
+
+from ..bridge.curves import playing
+from ..interface import Panel, paragraphs
+from .operators import ClearStage, SetStage, star_of
+from .staging import followed
+
+
+class StagePanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_stage"
+    bl_label = "Stage"
+
+    def draw(self, context: Any) -> None:
+        layout, (armature, action) = self.layout, followed(context.scene)
+        obstacle = SetStage.obstacle(context) or (None if star_of(context) else "Select an armature")
+        button = layout.row()
+        button.scale_y, button.enabled = 1.5, not obstacle
+        button.operator(SetStage.bl_idname, icon="OUTLINER_OB_ARMATURE")
+        paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
+        if armature:
+            paragraphs(layout, context, [f"The camera follows {action or armature.name}"], "CAMERA_DATA")
+            if action and getattr(playing(armature)[0], "name", None) != action:
+                paragraphs(layout, context, ["The action has changed. Press Set Stage to follow it."], "INFO")
+        row = layout.row(align=True)
+        row.operator("view3d.view_camera", text="Camera View")
+        row.operator(ClearStage.bl_idname)
