@@ -3,8 +3,9 @@ import platform
 import sys
 import tempfile
 from importlib import import_module
+from pathlib import Path
 
-GROUPS = ["in_blender"]
+GROUPS = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"timing"})
 
 
 def main() -> None:
@@ -25,4 +26,5 @@ def main() -> None:
     os._exit(0)  # bpy can hang as Python exits
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -53,7 +53,7 @@ def pattern(band: Array, lags: Array, progress: Progress) -> Array:
             seen = np.where(np.isnan(after), before, after)
             seen = np.where(np.isnan(seen), _UNTESTED * band[:, lag], seen)
             np.fmin(best[row], seen.mean(axis=0), out=best[row])
-    return best.T
+    return np.where(np.isfinite(best), best, np.nan).T
 
 
 def glitches(points: Array, fps: float, starts: Array, lags: Array) -> Array:

@@ -1,6 +1,6 @@
 """Ranking the stretches of a clip that could repeat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..body.contacts import with_contacts_if_any
 from ..body.floor import floor_velocity
 from ..body.travel import track
 from ..matching.distance import Clouds, best_turns, paired_distances, search_skip
-from ..matching.points import pose_points, size_of
+from ..matching.points import pose_points, size_of, steady_points
 from ..motion.clip import Clip
 from ..motion.errors import SettingError
 from ..motion.progress import Progress, unwatched
@@ -20,6 +20,7 @@ from . import factors
 from .settings import CycleSettings
 
 WINDOW = 0.2  # seconds of motion compared at each end, which brings velocity in
+_LEAST_WINDOW = 0.07
 FACTORS = ("match", "pattern", "action")
 _MOST_CYCLES = 20
 _UNSEEN = 0.01  # metres, for a usual adult: a mismatch that nobody would notice, and so gives standing still no edge
@@ -84,18 +85,19 @@ def find_cycles(clip: Clip, settings: CycleSettings = CycleSettings(), progress:
     faults = (
         settings.match * match + settings.pattern * pattern + 2 * factors.glitches(points, clip.fps, grid, skip * lags)
     )
+    faults *= 1 + settings.match * (match / _SEAMS["fair"]) ** 2  # no amount of action makes up for a rough seam
     costs = (faults + _UNSEEN) / (action + _UNSEEN / 10) ** settings.action
     if first is not None:
         costs[grid != first] = np.nan
     elif last is not None:
         costs[grid[:, None] + skip * lags != last] = np.nan
 
-    cycles = []
+    cycles, steady = [], steady_points(clip)
     for row, column in _distinct_minima(np.nan_to_num(costs, nan=np.inf), lags) or [(0, 0)]:
         start, lag = int(grid[row]), int(skip * lags[column])
         starts = [first] if first is not None else [start] if last is None else start + np.arange(1 - skip, skip)
         ends = [last] if last is not None else start + lag + np.arange(1 - skip, skip)
-        cycles.append(_refined(clip, points, starts, ends, pattern[row, column], action[row, column]))
+        cycles.append(_refined(clip, (points, steady), starts, ends, pattern[row, column], action[row, column]))
     return cycles
 
 
@@ -138,20 +140,24 @@ def _distinct_minima(costs: Array, lags: Array) -> list[tuple[int, int]]:
 
 
 def _refined(
-    clip: Clip, points: Array, starts: Sequence[int] | Array, ends: Sequence[int] | Array, pattern: float, action: float
+    clip: Clip, points: tuple[Array, Array], starts: Iterable[int], ends: Iterable[int], pattern: float, action: float
 ) -> Cycle:
-    """Of these starts and ends at the clip's full rate, the pair that matches best."""
+    """Of these starts and ends at the clip's full rate, the pair that matches best. Points are all, and the steady."""
     pairs = np.array(
         [(a, b) for a in starts for b in ends if 0 <= a <= b - 2 and b < len(clip)] or [(0, len(clip) - 1)]
     )
-    margin = round(WINDOW * clip.fps)
+    # Past the clip's ends a window could only guess.
+    window = float(np.clip(2 * min(pairs.min(), len(clip) - 1 - pairs.max()) / clip.fps, _LEAST_WINDOW, WINDOW))
+    margin = round(window * clip.fps)
     near = slice(max(pairs.min() - margin, 0), pairs.max() + margin + 1)
-    at_start, at_end = (Clouds.of(points[near], clip.fps, WINDOW, frames - near.start) for frames in pairs.T)
-    distances = paired_distances(at_start, at_end)
+    whole, steady = (
+        [Clouds.of(each[near], clip.fps, window, frames - near.start) for frames in pairs.T] for each in points
+    )
+    distances = paired_distances(*whole)
     best = int(distances.argmin())
     (first, last), match = pairs[best], float(distances[best])
 
-    part, turn = clip[first : last + 1], float(best_turns(at_end, at_start)[best])
+    part, turn = clip[first : last + 1], float(best_turns(steady[1], steady[0])[best])
     path = track(part)
     if clip.skeleton.roles:
         facing = landmarks.facing(part)

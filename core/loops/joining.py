@@ -9,7 +9,7 @@ from ..body.foot_lock import foot_slide, lock_feet
 from ..body.retarget import retarget, same_build
 from ..matching.distance import Clouds, best_turns, distance_matrix
 from ..matching.pieces import Piece, chain
-from ..matching.points import pose_points, size_of
+from ..matching.points import pose_points, size_of, steady_points
 from ..motion.clip import Clip
 from ..motion.resampling import resample
 from ..motion.vectors import Array
@@ -62,7 +62,11 @@ def join(first: Clip, second: Clip, settings: JoinSettings = JoinSettings()) -> 
     row, column = np.unravel_index((distances + _LOSS * lost).argmin(), distances.shape)
     leave, enter = int(exits[row]), int(entries[column])
 
-    turn = float(best_turns(leaving[row : row + 1], entering[column : column + 1])[0])
+    ends = (
+        Clouds.of(steady_points(clip), clip.fps, WINDOW, np.array([at]))
+        for clip, at in ((first, leave), (fitted, enter))
+    )
+    turn = float(best_turns(*ends)[0])
     rise = float(heights(first)[leave] - heights(fitted)[enter])
     both = chain([Piece.cut(first, 0, leave, turn, rise), Piece.cut(fitted, enter, len(fitted) - 1)], settings.blend)
     clip = lock_feet(both.clip) if settings.lock_feet and first.skeleton.roles else both.clip

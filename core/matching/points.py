@@ -31,6 +31,16 @@ def pose_points(clip: Clip) -> Array:
     return points - floor_heights(clip)[:, None, None] * UP
 
 
+def steady_points(clip: Clip) -> Array:
+    """The points that tell where a body faces: a human's hands and head stray, so they are left out."""
+    roles = clip.skeleton.roles
+    if roles is None:
+        return _longest_bones(clip)
+    knees = clip.positions[:, [leg.knee for leg in roles.legs]]
+    pairs = [landmarks.hips(clip), landmarks.shoulders(clip), knees, landmarks.feet(clip).reshape(-1, 4, 3)]
+    return np.concatenate(pairs, axis=1)
+
+
 def size_of(clip: Clip) -> float:
     """1 for a usual adult, or for any other body that is as large."""
     if clip.skeleton.roles:
