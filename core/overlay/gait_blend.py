@@ -83,7 +83,7 @@ class InPhase:
         self._seconds = np.diff(first.times), np.diff(times)
 
     def mixed(self, times: Array, shares: Array) -> Piece:
-        """The blend, with the second gait's share given at times of the result. Until it sets in, the first is exact."""
+        """The blend, given the second gait's share at times of the result. Until it sets in, the first is exact."""
         first, played = self.first, self.first.times
         for _ in range(8):  # the share sets the tempo, which decides when each share applies
             share = np.interp(played, times, shares)

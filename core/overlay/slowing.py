@@ -82,7 +82,7 @@ def overlay_with_slowing(
 
 
 def shift_of(result: Overlay) -> tuple[Array, Array]:
-    """The times at which the action plays, and how much further forward the centre of mass is then than in the action."""
+    """The times at which the action plays, and how far forward of its place in the action the centre of mass is."""
     timing, frames = result._alignment, _playing(result)
     times = result.clip.times[frames]
     action_times = np.interp(times, np.linspace(*result.span, len(timing.times)), timing.times)

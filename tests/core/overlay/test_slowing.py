@@ -30,13 +30,14 @@ def test_a_blend_lies_between_in_tempo_and_stride_with_planted_feet(share):
 
 def test_a_blend_keeps_the_first_gaits_route():
     turning = sample("walk_left")
-    facing = landmarks.facing(blend_gaits(turning, JOG).clip)
-    assert facing[-1] - facing[0] == pytest.approx(np.ptp(landmarks.facing(turning)[[0, -1]]), abs=0.15)
+    result = blend_gaits(turning, JOG)
+    strayed = landmarks.facing(result.clip) - landmarks.facing(turning.sample(result._source_times))
+    assert np.abs(strayed[30:-30]).max() < 0.1
 
 
 def test_slowing_lessens_the_shift_on_a_real_run_by_just_enough_and_only_where_needed():
-    run, drink, walk = captured("02_03.bvh"), captured("14_37.bvh"), captured("07_04.bvh")
-    settings = OverlaySettings(lean=1, start=2, action_range=(0.5, 3))
+    run, drink, walk = captured("09_01.bvh"), captured("14_37.bvh"), captured("07_04.bvh")
+    settings = OverlaySettings(alignment="upper-to-lower", start=2, action_range=(0.5, 3))
     result, plain = overlay_with_slowing(run, drink, walk, settings), overlay(run, drink, settings)
     assert result.shift[0] > 1.5 * TOLERANCE
     assert 0.6 * TOLERANCE < result.shift[1] < 1.2 * TOLERANCE
