@@ -10,7 +10,7 @@ from .blender import BlenderError, in_blender
 from .compare import render
 from .report import Report
 
-_VIDEO = VideoSettings(size="360p", fps=20, range=(1.0, 4.2))
+_VIDEO = VideoSettings(size="360p", fps=15, range=(1.0, 4.2))
 _WITHOUT_OPENGL = replace(_VIDEO, engine="cycles", size="180p", fps=10)  # as quick, with a slower renderer
 
 
