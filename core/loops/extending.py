@@ -15,6 +15,7 @@ from . import steering
 from .finding import Cycle, find_cycles, frames_of
 from .settings import CycleSettings
 
+_RUNNERS_UP = 4
 _SEAM = 0.3  # seconds on either side
 _LOCK_IN = 0.2  # seconds before the first seam's reach, over which the foot lock takes hold
 
@@ -34,7 +35,7 @@ def extended(
         times = np.minimum(clip.start + np.arange(int(seconds * clip.fps) + 2) / clip.fps, clip.times[-1])
         return Piece(clip.sample(times), times), None
 
-    cycle = find_cycles(clip, settings)[0]
+    cycle = cycle_to_go_on_with(clip, settings)
     first, last = frames_of(clip, cycle)
     repeat = steering.cut(clip, cycle, "auto")
     # The first repeat goes back to the cycle's start, where the body faced otherwise and a sloping floor lay lower.
@@ -48,3 +49,10 @@ def extended(
         since = longer.clip.times - (cycle.end - _SEAM - _LOCK_IN)
         longer = replace(longer, clip=blend(longer.clip, lock_feet(longer.clip), smoothstep(since / _LOCK_IN)[:, None]))
     return longer, cycle
+
+
+def cycle_to_go_on_with(clip: Clip, settings: CycleSettings = CycleSettings()) -> Cycle:
+    """The best cycle, but a good straight one before one that turns: a clip with one corner should not gain more."""
+    cycles = find_cycles(clip, settings)
+    straight = (cycle for cycle in cycles[:_RUNNERS_UP] if not (cycle.warnings or steering.turn_wanted(cycle, "auto")))
+    return next(straight, cycles[0])

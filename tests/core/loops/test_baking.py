@@ -20,6 +20,7 @@ from motion_overlay.core.body import landmarks
 from motion_overlay.core.body.contacts import footfalls
 from motion_overlay.core.body.foot_lock import foot_slide
 from motion_overlay.core.loops.comparison import plain_and_looped
+from motion_overlay.core.loops.extending import extended
 from motion_overlay.core.motion import quat
 from support import captured, degrees_apart, peak_acceleration, placed, random_clip, resized, unlabelled, with_turn
 
@@ -216,3 +217,8 @@ def test_an_overlay_as_a_closed_loop(action, settings):
 
 def test_a_single_pose_as_base_holds():
     assert overlay(replace(DRINK[:1], name="pose"), DRINK, OverlaySettings(action_range=(0, 2))).clip.duration == 2
+
+
+def test_a_base_with_one_corner_keeps_one_corner():
+    corner = captured("16_17.bvh")
+    assert turned(extended(corner, 14)[0].clip) == pytest.approx(turned(corner), abs=10)
