@@ -1,0 +1,1 @@
+"""Overlays by the folder, and their review."""

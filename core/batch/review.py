@@ -1,0 +1,80 @@
+"""A person's marks on a batch's results. The checks tell what is physically correct, and no more."""
+
+from collections import Counter
+from os import PathLike
+from pathlib import Path
+
+from ..formats.reading import ReadSettings, read
+from ..motion.clip import Clip
+from ..motion.errors import FileError, SettingError
+from .ledger import RESULT_FOLDERS, Entry, Ledger, ranked
+
+MARKS = ("natural", "unnatural")
+_FOLDERS = {
+    (mark, verdict): f"{RESULT_FOLDERS[2]}/{mark}_{word}"
+    for mark in MARKS
+    for verdict, word in (("passed", "correct"), ("failed", "incorrect"))
+}
+
+
+class Review:
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self._ledger = Ledger(Path(folder))
+        self._marks = self._ledger.marks()
+        self.entries = [entry for entry in ranked(self._ledger.entries.values()) if entry.file]
+        """The results, the best first."""
+        if not self.entries:
+            raise FileError(f"There are no results of a batch in {folder}. Pick the folder that holds report.csv.")
+
+    def clip(self, entry: Entry) -> Clip:
+        return read(self._ledger.folder / entry.file, ReadSettings(scale=entry.scale, up=entry.up)).clip
+
+    def mark_of(self, entry: Entry) -> str:
+        """Either "natural", "unnatural" or empty."""
+        return self._marks.get(entry.pair, [""])[0]
+
+    def changed_since_marked(self, entry: Entry) -> bool:
+        return entry.pair in self._marks and self._marks[entry.pair][1] != entry.digest
+
+    def mark(self, entry: Entry, mark: str) -> list[str]:
+        """Save a mark; an empty one clears it. Returns warnings."""
+        if mark not in ("", *MARKS):
+            raise SettingError(f"A mark must be natural, unnatural or empty, not {mark!r}.")
+        marks = self._ledger.marks() | {entry.pair: (mark, entry.digest)}
+        marks = {pair: given for pair, given in marks.items() if given[0]}
+        self._ledger.save_marks(marks)
+        self._marks = marks
+        try:
+            self._ledger.write_report()
+        except FileError as fault:  # as while a spreadsheet has it open
+            return [f"The mark is saved, but is not in the report yet. {fault}"]
+        return []
+
+    def table(self) -> dict[tuple[str, str], int]:
+        """How many results have each mark and verdict."""
+        counts = Counter((self.mark_of(entry), entry.verdict) for entry in self.entries)
+        return {cell: counts[cell] for cell in _FOLDERS}
+
+    def sort_files(self) -> Path:
+        """Copy each marked result to the folder of its cell of the table. Returns the folder that holds the four."""
+        ledger = self._ledger
+        if not any(self.table().values()):
+            raise SettingError("Nothing is marked yet, so there is nothing to sort.")
+        for entry in self.entries:
+            for cell, folder in _FOLDERS.items():
+                copy = f"{folder}/{entry.file.partition('/')[2]}"
+                if cell == (self.mark_of(entry), entry.verdict):
+                    for source, target in zip(ledger.files(entry.file), ledger.files(copy), strict=True):
+                        ledger.put(target, _bytes_of(source))
+                else:
+                    ledger.remove(copy)
+        for folder in _FOLDERS.values():
+            (ledger.folder / folder).mkdir(exist_ok=True)
+        return ledger.folder / RESULT_FOLDERS[2]
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as fault:
+        raise FileError(f"Cannot read {path}: {fault.strerror}. Run the batch again to make it anew.") from None

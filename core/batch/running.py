@@ -1,0 +1,255 @@
+"""Every action on every base."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, TypeVar
+
+from ..body.humanoid import humanoid
+from ..formats.reading import ReadSettings, read
+from ..formats.writing import WriteSettings
+from ..motion.errors import FileError, MotionError
+from ..motion.progress import Progress, unwatched
+from ..overlay.parts import asked_weights
+from ..overlay.settings import OverlaySettings
+from .ledger import RESULT_FOLDERS, Entry, Ledger, ranked
+from .settings import BatchSettings, Recipe
+from .sources import Source, digest_of, sources_in
+from .tasks import Made, make, prepare
+from .workers import Workers, usable_cores
+
+Item = TypeVar("Item")
+Folder = str | os.PathLike[str]
+
+_LOOK = 0.1  # seconds between chances to cancel
+
+
+@dataclass(frozen=True)
+class Batch:
+    entries: tuple[Entry, ...]
+    """One for each pair, the best first."""
+    kept: int
+    """How many of them an earlier run had made."""
+    report: Path
+
+    def count(self, verdict: str) -> int:
+        return sum(entry.verdict == verdict for entry in self.entries)
+
+    @property
+    def figures(self) -> list[str]:
+        return [
+            f"{self.count('passed')} passed, {self.count('failed')} failed",
+            *[f"{self.count('error')} could not be made"] * bool(self.count("error")),
+            *[f"{self.kept} kept from an earlier run"] * bool(self.kept),
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why pairs could not be made. A broken file is told of once."""
+        errors = Counter(reason for entry in self.entries if entry.verdict == "error" for reason in entry.reasons)
+        return [f"{reason} ({count} pair{'s' * (count > 1)})" for reason, count in errors.items()]
+
+
+def batch(
+    lower: Folder,
+    upper: Folder,
+    output: Folder,
+    settings: BatchSettings = BatchSettings(),
+    overlay: OverlaySettings = OverlaySettings(),
+    *,
+    slower: str | os.PathLike[str] | None = None,
+    reading: ReadSettings = ReadSettings(),
+    writing: WriteSettings = WriteSettings(),
+    executor: Executor | None = None,
+    progress: Progress = unwatched,
+) -> Batch:
+    """Make and check an overlay of each clip under `upper` on each under `lower`, and sort them into `output`.
+
+    Results that are there already, from the same sources and settings, are kept. So are those of a cancelled run.
+    The work is done in new processes, or by `executor`; `settings.jobs` then says how many tasks it can run at once.
+    """
+    asked_weights(overlay.parts)
+    results = [Path(output, name) for name in RESULT_FOLDERS]
+    lowers, uppers = sources_in(Path(lower), results), sources_in(Path(upper), results)
+    extras = [_slower_source(Path(slower), reading, results)] if slower else []
+    ledger, jobs = Ledger(Path(output)), settings.jobs or usable_cores()
+    ledger.marks()  # if they cannot be read, say so before the work and not after it
+
+    with ExitStack() as stack:
+        shelf = _Shelf(stack.enter_context(TemporaryFile()))
+        recipe = Recipe(overlay, settings.try_arms, reading, writing)
+        run = _Run(ledger, recipe, shelf, executor or stack.enter_context(Workers(jobs)), jobs, progress)
+        pairs = run.plan([(base, action, *extras) for action in uppers for base in lowers])
+        due = [pair for pair in pairs if not run.is_done(pair)]
+        ledger.tidy()
+        try:
+            run.make_all(due)
+        finally:
+            ledger.tidy()
+            ledger.write_report()
+    return Batch(tuple(ranked(ledger.entries[pair.labels] for pair in pairs)), len(pairs) - len(due), ledger.report)
+
+
+def _slower_source(path: Path, reading: ReadSettings, results: list[Path]) -> Source:
+    """Every pair needs it, so a bad one is bad input."""
+    if any(path.resolve().is_relative_to(folder.resolve()) for folder in results):
+        raise FileError(f"The results could be written over {path}. Copy it out of the output folder.")
+    humanoid(read(path, reading).clip)
+    return Source(path, path.name, path.stem)
+
+
+@dataclass(frozen=True)
+class _Pair:
+    sources: tuple[Source, ...]
+    """The base, the action and perhaps the slower clip."""
+    made_from: str
+
+    @property
+    def labels(self) -> tuple[str, str]:
+        return self.sources[0].label, self.sources[1].label
+
+    @property
+    def name(self) -> str:
+        base, action = self.sources[:2]
+        return f"{base.name}_{action.name}{base.path.suffix.lower()}"
+
+    def file(self, verdict: str) -> str:
+        return f"{verdict}/{self.sources[1].name}/{self.name}"
+
+
+class _Shelf:
+    """Prepared clips wait on disk, so that memory does not grow with their number."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._places = file, dict[Path, tuple[int, int]]()
+
+    def __setitem__(self, path: Path, data: bytes) -> None:
+        self._places[path] = self._file.seek(0, os.SEEK_END), self._file.write(data)
+
+    def __getitem__(self, path: Path) -> bytes:
+        start, size = self._places[path]
+        self._file.seek(start)
+        return self._file.read(size)
+
+
+@dataclass
+class _Run:
+    ledger: Ledger
+    recipe: Recipe
+    shelf: _Shelf
+    executor: Executor
+    jobs: int
+    progress: Progress
+    done: int = 0
+    total: int = 1
+
+    def plan(self, groups: list[tuple[Source, ...]]) -> list[_Pair]:
+        digests, recipe = dict[Source, str](), self.recipe.digest()
+        for source in {source for group in groups for source in group}:
+            self.progress(0)
+            with suppress(MotionError):  # told of when it is prepared
+                digests[source] = digest_of(source.contents(self.recipe.reading).values())
+        pairs = [
+            _Pair(each, digest_of([recipe.encode(), *(digests.get(s, "").encode() for s in each)])) for each in groups
+        ]
+        self._forget_others(pairs)
+        return pairs
+
+    def _forget_others(self, pairs: list[_Pair]) -> None:
+        """Results of clips that have left the folders stay, unless they are gone or their name is needed."""
+        labels = {pair.labels for pair in pairs}
+        needed = {pair.file(verdict).casefold() for pair in pairs for verdict in RESULT_FOLDERS[:2]}
+        for entry in list(self.ledger.entries.values()):
+            renamed = entry.pair in labels and entry.file and entry.file.casefold() not in needed
+            gone = not (self.ledger.folder / entry.file).is_file()
+            if renamed:
+                self.ledger.remove(entry.file)
+            if renamed or gone or (entry.pair not in labels and entry.file.casefold() in needed):
+                del self.ledger.entries[entry.pair]
+
+    def is_done(self, pair: _Pair) -> bool:
+        self.progress(0)
+        entry = self.ledger.entries.get(pair.labels)
+        if entry is None or (entry.made_from, entry.file) != (pair.made_from, pair.file(entry.verdict)):
+            return False
+        return self.ledger.is_intact(entry)
+
+    def make_all(self, pairs: list[_Pair]) -> None:
+        sources = {source.path: source for pair in pairs for source in pair.sources}
+        self.total, broken = len(sources) + len(pairs), dict[Path, str]()
+        for source, outcome in self._each(sources.values(), self._start_preparing):
+            if isinstance(outcome, Exception):
+                broken[source.path] = f"{source.label}: {_told(outcome)}"
+            else:
+                self.shelf[source.path] = outcome
+
+        whole = []
+        for pair in pairs:
+            if reasons := [broken[source.path] for source in pair.sources if source.path in broken]:
+                self._record(pair, Entry(*pair.labels, "error", reasons))
+                self.done += 1
+            else:
+                whole.append(pair)
+        for pair, outcome in self._each(whole, self._start_making):
+            self._record(pair, self._delivered(pair, outcome))
+        self.progress(1)
+
+    def _start_preparing(self, source: Source) -> Future[bytes]:
+        return self.executor.submit(prepare, source.contents(self.recipe.reading), self.recipe.reading)
+
+    def _start_making(self, pair: _Pair) -> Future[Made]:
+        return self.executor.submit(make, [self.shelf[source.path] for source in pair.sources], pair.name, self.recipe)
+
+    def _each(self, items: Iterable[Item], start: Callable[[Item], Future[Any]]) -> Iterator[tuple[Item, Any]]:
+        """Each item with its result or its exception, as they come. Only a few are under way at once."""
+        waiting, running = iter(items), dict[Future[Any], Item]()
+        try:
+            while True:
+                for item in islice(waiting, 2 * self.jobs - len(running)):
+                    running[_started(start, item)] = item
+                if not running:
+                    return
+                self.progress(self.done / self.total)
+                for future in wait(running, _LOOK, FIRST_COMPLETED).done:
+                    self.done += 1
+                    yield running.pop(future), future.exception() or future.result()
+        finally:
+            for future in running:
+                future.cancel()
+
+    def _delivered(self, pair: _Pair, made: Made | Exception) -> Entry:
+        if isinstance(made, Exception):
+            return Entry(*pair.labels, "error", [_told(made)])
+        file = pair.file(made.facts["verdict"])
+        try:
+            for path in self.ledger.files(file)[::-1]:  # an AMC is of no use before its ASF
+                self.ledger.put(path, made.files[path.suffix])
+        except FileError as fault:
+            return Entry(*pair.labels, "error", [str(fault)])
+        return Entry(
+            *pair.labels, **made.facts, file=file, made_from=pair.made_from, digest=digest_of(made.files.values())
+        )
+
+    def _record(self, pair: _Pair, entry: Entry) -> None:
+        for verdict in {*RESULT_FOLDERS[:2]} - {entry.verdict}:
+            self.ledger.remove(pair.file(verdict))
+        self.ledger.add(entry)
+
+
+def _started(start: Callable[[Item], Future[Any]], item: Item) -> Future[Any]:
+    try:
+        return start(item)
+    except MotionError as fault:
+        failed: Future[Any] = Future()
+        failed.set_exception(fault)
+        return failed
+
+
+def _told(fault: Exception) -> str:
+    return str(fault) if isinstance(fault, MotionError) else f"Unexpected {type(fault).__name__}: {fault}"

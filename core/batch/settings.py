@@ -1,0 +1,33 @@
+"""The options of a batch."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+
+from ..formats.reading import ReadSettings
+from ..formats.writing import WriteSettings
+from ..motion.options import Settings, option
+from ..overlay.settings import OverlaySettings
+
+_METHOD = 1  # raise it when overlays or checks change, so that older results are made again
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchSettings(Settings):
+    try_arms: bool = option(
+        "flag", False, "Try Arms", "Try both arms and each alone; keep the one that passes with most of the action"
+    )
+    jobs: int = option("count", 0, "Cores", "How many overlays to make at once. 0 uses all cores")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a result, beside its sources."""
+
+    overlay: OverlaySettings
+    try_arms: bool
+    reading: ReadSettings
+    writing: WriteSettings
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([_METHOD, asdict(self)], default=str).encode()).hexdigest()

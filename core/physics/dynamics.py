@@ -1,0 +1,57 @@
+"""The forces that a clip's motion calls for, per unit of body mass."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..body.contacts import with_contacts
+from ..body.humanoid import body_size, humanoid, is_collapsed
+from ..body.masses import Segments, segments_of
+from ..motion.clip import Clip
+from ..motion.errors import RigError
+from ..motion.filters import velocity
+from ..motion.vectors import UP, Array
+from .support import Support, support_of
+
+GRAVITY = 9.81
+_NOISE = 0.03  # seconds: two derivatives of raw capture are mostly noise
+_BEARING = 0.3 * GRAVITY  # under a lighter load, a ratio to it means nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Dynamics:
+    clip: Clip
+    size: float
+    """1 for a usual adult."""
+    segments: Segments
+    support: Support
+    centre: Array
+    """(frames, 3): the centre of mass."""
+    momenta: Array
+    """(frames, segments, 3): angular momentum about the centre of mass."""
+    force: Array
+    """(frames, 3): what the floor must push with."""
+    loaded: Array
+    """(frames,): whether the feet bear enough weight to have a zero-moment point."""
+    zero_moment_point: Array
+    """(frames, 3): where the floor must push. Under the centre of mass where the feet are not loaded."""
+
+
+def dynamics_of(clip: Clip) -> Dynamics:
+    if is_collapsed(clip):
+        raise RigError(f"{clip.name} has no body to check: its position channels put all joints on one spot.")
+    clip = with_contacts(humanoid(clip))
+    segments, support = segments_of(clip), support_of(clip)
+    calm = segments.smoothed(_NOISE)
+    centre, momenta = calm.centre_of_mass(), calm.angular_momenta()
+    force = velocity(velocity(centre, clip.fps), clip.fps) + GRAVITY * UP
+    torque = velocity(momenta.sum(axis=1), clip.fps)
+
+    loaded = support.grounded & (force[:, 2] > _BEARING)
+    height = (centre[:, 2] - support.floor)[:, None]
+    lever = np.where(
+        loaded[:, None], (np.cross(UP, torque) - height * force) / force[:, 2:].clip(_BEARING), -height * UP
+    )
+    return Dynamics(
+        clip, body_size(clip), segments, support, segments.centre_of_mass(), momenta, force, loaded, centre + lever
+    )

@@ -1,0 +1,41 @@
+"""What a check looks at, and how much of it is too much."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..motion.vectors import Array
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Limits are in the unit that `wording` names. Lengths are those of a usual adult."""
+
+    check: str
+    wording: str
+    """Says what is wrong, given the amount."""
+    alone: float
+    """The limit for a clip without sources: loose enough for real capture."""
+    margin: float
+    """How far a clip may go beyond its sources."""
+    harmless: float = 0.0
+    """What passes whatever the sources do."""
+    lasting: float = 0.1
+    """Seconds for which a fault must hold."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    rule: Rule
+    amounts: Array
+    """(frames, columns), 0 or more. Each column, such as a pair of limbs, is compared with the sources' same one."""
+    blame: Callable[[int, int], tuple[str, ...]]
+    """The body parts at fault, for a frame and a column."""
+
+    def sustained(self, fps: float) -> Array:
+        """The amounts without peaks that are too brief to count."""
+        from scipy.ndimage import grey_opening
+
+        frames = max(1, round(self.rule.lasting * fps))
+        return np.asarray(grey_opening(self.amounts, size=(frames, 1), mode="constant"))

@@ -1,0 +1,56 @@
+"""Feet that skate, and parts that twitch."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..body import landmarks
+from ..body.contacts import contacts_of
+from ..body.floor import soles
+from ..body.masses import SEGMENTS
+from ..motion.filters import smooth, velocity
+from ..motion.roles import SIDES
+from ..motion.vectors import length, unit
+from .dynamics import Dynamics
+from .measure import Measure, Rule
+
+_SKATE = Rule("foot_skate", "it slides at {:.0f} cm/s", alone=45, margin=12, lasting=0.15)
+_JOLT = Rule("twitch", "it jumps {:.1f} cm off its path", alone=8, margin=0.6, harmless=1.0, lasting=0)
+_JITTER = Rule("twitch", "it shakes by {:.1f} cm", alone=1.2, margin=0.2, lasting=0.25)
+_WOBBLE = Rule("twitch", "the chest rocks from side to side by {:.1f} degrees", alone=20, margin=1.5, lasting=0.5)
+
+_NOISE = 0.015  # seconds
+_QUICKEST = 0.02  # seconds: a body does not turn back on itself faster
+_POSTURE, _STRIDE = 0.25, 0.4  # seconds
+# Hands and toes are the noisiest part of capture, so the wrists and ankles stand for them.
+_WATCHED = [name for name in SEGMENTS if not name.endswith(("hand", "foot"))]
+
+
+def foot_skate(body: Dynamics) -> Iterator[Measure]:
+    clip, support = body.clip, body.support
+    points = np.concatenate([soles(clip), landmarks.feet(clip)[:, :, :1]], axis=2)
+    moves = velocity(smooth(points, _NOISE, clip.fps), clip.fps) - support.belt
+    speeds = length(moves[..., :2]).min(axis=2) / np.sqrt(body.size)
+    # A foot that skates is never found planted. But if the body is on the floor, one of its feet must be still.
+    stiller = np.where(support.down.any(axis=2), speeds, np.inf).argmin(axis=1)
+    bearing = contacts_of(clip).any(axis=2) | (np.eye(2, dtype=bool)[stiller] & body.loaded[:, None])
+    sliding = speeds * bearing
+    yield Measure(
+        _SKATE, 100 * sliding.max(axis=1, keepdims=True), lambda frame, _: (f"{SIDES[sliding[frame].argmax()]} foot",)
+    )
+
+
+def twitch(body: Dynamics) -> Iterator[Measure]:
+    fps = body.clip.fps
+    rough = body.segments.ends[:, [SEGMENTS.index(name) for name in _WATCHED]]
+    for _ in range(2):  # twice, so that steady acceleration leaves nothing
+        rough = rough - smooth(rough, _QUICKEST, fps)
+    jolts = 100 * length(rough).max(axis=2) / body.size
+    yield Measure(_JOLT, jolts, lambda _, part: (_WATCHED[part],))
+    yield Measure(_JITTER, smooth(jolts, 2 * _QUICKEST, fps, keep_ends=False), lambda _, part: (_WATCHED[part],))
+
+    # The twitch of a plain transplant: a spine that cancels the roll of another pelvis.
+    shoulders = landmarks.shoulders(body.clip)
+    roll = np.degrees(np.arcsin(unit(shoulders[:, :1] - shoulders[:, 1:])[..., 2].clip(-1, 1)))
+    rocking = roll - smooth(roll, _POSTURE, fps, keep_ends=False)
+    yield Measure(_WOBBLE, np.sqrt(smooth(rocking**2, _STRIDE, fps, keep_ends=False)), lambda *_: ("trunk",))
