@@ -50,9 +50,7 @@ def _nla_bake() -> Callable[[], object]:
         walker.animation_data.nla_tracks.new().strips.new(action.name, 1, action)
     bpy.data.objects.remove(bpy.data.objects["14_37"])
     last = round(walk.frame_range[1])
-    return partial(
-        ops.nla.bake, frame_start=1, frame_end=last, only_selected=False, visual_keying=True, bake_types={"POSE"}
-    )
+    return partial(ops.nla.bake, frame_start=1, frame_end=last, only_selected=False, bake_types={"POSE"})
 
 
 def rows() -> Iterator[Row]:

@@ -12,8 +12,10 @@ from .motion.errors import FileError, MotionError, RigError, SettingError
 from .motion.progress import Cancelled
 from .motion.resampling import resample
 from .motion.skeleton import Skeleton
+from .overlay.gait_blend import GaitBlend, GaitBlendSettings, blend_gaits
 from .overlay.make import Overlay, overlay
 from .overlay.settings import OverlaySettings
+from .overlay.slowing import SlowedOverlay, overlay_with_slowing
 from .paths.interpolation import Interpolation, InterpolationSettings, interpolate
 from .paths.saving import write_marker_paths
 from .samples import SAMPLES, sample
@@ -26,6 +28,8 @@ __all__ = [
     "Cycle",
     "CycleSettings",
     "FileError",
+    "GaitBlend",
+    "GaitBlendSettings",
     "Interpolation",
     "InterpolationSettings",
     "JoinSettings",
@@ -41,13 +45,16 @@ __all__ = [
     "RigError",
     "SettingError",
     "Skeleton",
+    "SlowedOverlay",
     "WriteSettings",
+    "blend_gaits",
     "clean_feet",
     "find_cycles",
     "interpolate",
     "join",
     "loop",
     "overlay",
+    "overlay_with_slowing",
     "read",
     "read_markers",
     "resample",

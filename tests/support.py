@@ -1,6 +1,7 @@
 """What tests share: the real capture, and small rigs and files of our own."""
 
 import os
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,11 @@ def all_mocap():
     """Every BVH and AMC file, as test parameters."""
     names = sorted(path.name for path in MOCAP.rglob("*") if path.suffix in (".bvh", ".amc"))
     return names or [pytest.param("", marks=pytest.mark.skip(reason=f"no capture at {MOCAP}"))]
+
+
+def examples(page):
+    """The Python blocks of a page of the manual."""
+    return re.findall(r"```python\n(.*?)```", (PROJECT / "docs" / page).read_text(encoding="utf-8"), re.S)
 
 
 @cache

@@ -3,10 +3,10 @@
 import bpy
 
 from ..registration import Registration
-from . import baking, feet, finding, panels, settings, video
+from . import baking, feet, finding, gaits, panels, settings, video
 
 REGISTRATION = Registration(
-    classes=[*settings.CLASSES, *finding.CLASSES, *baking.CLASSES, *feet.CLASSES, *panels.CLASSES],
+    classes=[*settings.CLASSES, *finding.CLASSES, *baking.CLASSES, *feet.CLASSES, gaits.BlendGaits, *panels.CLASSES],
     pointers=[(bpy.types.Scene, "motion_overlay_loops", settings.LoopPanelSettings)],
 )
 video.add_preset()

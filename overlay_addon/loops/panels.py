@@ -12,6 +12,7 @@ from ..recipes import draw_result
 from .baking import BakeLoop, JoinActions
 from .feet import CleanUpFeet, ToggleContacts, contact_markers
 from .finding import FindCycles, PreviewCycle, SetCycleEnd, StepCycle
+from .gaits import BlendGaits
 
 _COLUMNS = ("Period", "m/s", "Turn", "Seam")
 
@@ -100,20 +101,34 @@ class BakePanel(_Options):
         form.prop(panel, "source_armature")
 
 
+def _draw_pair(panel: Panel, context: Any, group: str, label: str, options: tuple[str, ...], operator: Any) -> None:
+    """A second action to combine with the panel's, its options, and the button."""
+    loops = context.scene.motion_overlay_loops
+    settings = getattr(loops, group)
+    draw_picker(panel.layout, settings, "second", label)
+    form = panel.form()
+    for name in options:
+        form.prop(settings, name)
+    button = panel.layout.row()
+    button.enabled = bool(loops.source and settings.second)
+    button.operator(operator.bl_idname)
+    paragraphs(panel.layout, context, [] if button.enabled else ["Pick both actions"], "INFO")
+
+
 class JoinPanel(_Options):
     bl_idname = "MOTION_OVERLAY_PT_loops_join"
     bl_label = "Join"
 
     def draw(self, context: Any) -> None:
-        panel = context.scene.motion_overlay_loops
-        draw_picker(self.layout, panel.join, "second", "Followed by")
-        form = self.form()
-        for name in ("search", "blend", "lock_feet"):
-            form.prop(panel.join, name)
-        button = self.layout.row()
-        button.enabled = bool(panel.source and panel.join.second)
-        button.operator(JoinActions.bl_idname, icon="LINKED")
-        paragraphs(self.layout, context, [] if button.enabled else ["Pick both actions"], "INFO")
+        _draw_pair(self, context, "join", "Followed by", ("search", "blend", "lock_feet"), JoinActions)
+
+
+class SpeedPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_loops_speed"
+    bl_label = "Speed"
+
+    def draw(self, context: Any) -> None:
+        _draw_pair(self, context, "gait", "Blended with", ("share",), BlendGaits)
 
 
 class FeetPanel(_Options):
@@ -127,4 +142,4 @@ class FeetPanel(_Options):
         column.operator(ToggleContacts.bl_idname, icon="MARKER_HLT", depress=shown)
 
 
-CLASSES = [CycleList, LoopsPanel, SearchPanel, BakePanel, JoinPanel, FeetPanel]
+CLASSES = [CycleList, LoopsPanel, SearchPanel, BakePanel, JoinPanel, SpeedPanel, FeetPanel]

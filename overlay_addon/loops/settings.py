@@ -15,7 +15,7 @@ from bpy.props import (
     PointerProperty,
 )
 
-from ...core import Cycle, JoinSettings, LoopSettings
+from ...core import Cycle, GaitBlendSettings, JoinSettings, LoopSettings
 from ..bridge import Source, Take
 from ..pickers import action_picker, armature_picker, picked_source
 from ..properties import values_of, with_options
@@ -56,6 +56,12 @@ class JoinPanelSettings(bpy.types.PropertyGroup):
     second_armature: armature_picker("The armature that the second action was made for")
 
 
+@with_options(GaitBlendSettings)
+class GaitPanelSettings(bpy.types.PropertyGroup):
+    second: action_picker("second", "The faster or slower gait")
+    second_armature: armature_picker("The armature that the other gait was made for")
+
+
 @with_options(LoopSettings, starting_at={"cycles": 4, "seconds": 10.0})
 class LoopPanelSettings(bpy.types.PropertyGroup):
     version: IntProperty(default=VERSION, options={"HIDDEN"})
@@ -65,6 +71,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
     index: IntProperty(name="Cycle", description="The cycle to bake", update=_follow_choice, options=set())
     length: EnumProperty(name="Length", description="How much to bake", items=_LENGTHS, default="cycles", options=set())
     join: PointerProperty(type=JoinPanelSettings, options={"HIDDEN"})
+    gait: PointerProperty(type=GaitPanelSettings, options={"HIDDEN"})
     result: PointerProperty(type=bpy.types.Action, description="The action made last")
     previewing: BoolProperty(options={"HIDDEN"})
     earlier_preview: IntVectorProperty(
@@ -118,4 +125,4 @@ def _set_preview(scene: Any, first: int, last: int) -> None:
     scene.frame_preview_start, scene.frame_preview_end = first, last
 
 
-CLASSES = [FoundCycle, JoinPanelSettings, LoopPanelSettings]
+CLASSES = [FoundCycle, JoinPanelSettings, GaitPanelSettings, LoopPanelSettings]

@@ -1,8 +1,18 @@
 import numpy as np
 import pytest
 
-from motion_overlay.core import JoinSettings, LoopSettings, find_cycles, join, loop, read
+from motion_overlay.core import (
+    GaitBlendSettings,
+    JoinSettings,
+    LoopSettings,
+    blend_gaits,
+    find_cycles,
+    join,
+    loop,
+    read,
+)
 from scenes import action_of, assert_plays, bpy, curves, evaluated, everything, imported, ops, take_of
+from support import examples
 
 
 @pytest.fixture
@@ -133,3 +143,16 @@ def test_bad_input_names_the_cause_and_changes_nothing(panel, operator, argument
     with pytest.raises(RuntimeError, match=cause):
         getattr(ops, operator)(**arguments)
     assert everything() == before
+
+
+def test_blend_gaits(panel):
+    panel.gait.second, panel.gait.share = bpy.data.actions["jog"], 0.25
+    walk, jog = take_of(walker()).clip, take_of(bpy.data.objects["jog"]).clip
+    assert ops.blend_gaits() == {"FINISHED"}
+    assert_plays(walker(), panel.result, blend_gaits(walk, jog, GaitBlendSettings(share=0.25)).clip, 1)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("scripting.md")[1], {})
+    assert {"jog_wave", "waving", "walk_loop"} <= set(bpy.data.actions.keys())

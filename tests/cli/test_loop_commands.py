@@ -38,3 +38,8 @@ def test_join_and_feet(capsys):
 def test_loop_needs_something_to_do(capsys):
     assert main(["loop", "turn.bvh"]) == 2
     assert "--list" in capsys.readouterr().err
+
+
+def test_blend(capsys):
+    first, second, mixed = report(capsys, "blend jog.bvh turn.bvh --share 0.3 -o between.bvh")["speeds"]
+    assert second < mixed < first
