@@ -21,6 +21,7 @@ _SQUARE = np.unique(
 _ALIKE = np.cos(np.radians(40))  # of two bones that are each other's image
 _ON_AXIS = np.cos(np.radians(8))
 _CENTRED = 0.2  # metres from the world's own plane, within which that plane is the mirror
+_BONE_FIRST = 10  # how much more a bone's direction counts than its joint's usual turn
 _POSES = 60
 
 
@@ -83,9 +84,10 @@ def twins_of(clip: Clip) -> dict[int, int]:
 
     # Joints whose names say nothing go by their place: above a pair, or in the same order below one.
     for joint in reversed(range(len(skeleton))):
-        if joint in pairs and min(parents := (skeleton.parents[joint], skeleton.parents[pairs[joint]])) >= 0:
-            if not set(parents) & set(skeleton.lineage(joint)) & set(skeleton.lineage(pairs[joint])):
-                pair(*parents)
+        lines = skeleton.lineage(joint), skeleton.lineage(pairs.get(joint, joint))
+        left_only, right_only = ([up for up in one[:-1] if up not in other] for one, other in (lines, lines[::-1]))
+        if left_only and right_only:
+            pair(left_only[-1], right_only[-1])
     for joint, parent in enumerate(skeleton.parents):
         if parent < 0 or pairs.get(parent) == parent:
             pair(joint, joint)
@@ -126,38 +128,35 @@ def _plane(clip: Clip, across: Array) -> tuple[Array, Array]:
 def _images(clip: Clip, twins: dict[int, int], across: Array, flip: Array) -> dict[int, Array]:
     """For each joint, the reflection that takes its own axes to its twin's.
 
-    One serves a whole rig that rests in a symmetric pose. Where limbs rest along an axis instead, each joint's is the
-    one that lays bone on bone, and leaves the joint turned most as it usually is.
+    One serves a whole rig that stands at rest. On any other, each joint's is the one that lays bone on bone, and leaves
+    the joint turned most as it usually is.
     """
     skeleton, poses = clip.skeleton, clip[:: max(1, len(clip) // _POSES)]
     world, whole = quat.to_matrix(poses.world_rotations), _reflection(across)
-    bones = [_bone(poses, joint) for joint in range(len(skeleton))]
-    hips = skeleton.lineage(_trunk(clip))
-    plain = all(
-        dot(whole @ bones[j], bones[t]) >= _ALIKE * length(bones[j]) * length(bones[t])
-        for j, t in twins.items()
-        if j != t
-    )
-    plain = plain and _stands_at_rest(clip)
-    images = {joint: flip for joint in hips[:-1]} | {hips[-1]: whole}
+    bones = np.array([_bone(poses, joint) for joint in range(len(skeleton))])
+    hips, stands = skeleton.lineage(_trunk(clip)), _stands_at_rest(clip)
+    # Bones that were drawn lie along axes, and roll by quarter turns. Measured ones may have any roll.
+    is_drawn = np.mean(np.isin(np.abs(bones).max(axis=1).round(4), (0, 1))) > 0.6
+    images = dict.fromkeys(hips[:-1], flip) | {hips[-1]: whole}
     for joint, twin in twins.items():
+        if joint in images:
+            continue
         above = next((up for up in skeleton.lineage(joint)[-2::-1] if up in twins), None)
-        if joint in images or plain or above is None:
-            images.setdefault(joint, whole)
-        elif twin < joint:
-            images[joint] = images[twin].T
+        if twin < joint:
+            image = images[twin].T
+        elif stands or above is None:
+            image = whole
         else:
             usual = (world[:, above].swapaxes(1, 2) @ world[:, joint]).mean(axis=0)
             seen = images[above].T @ (world[:, twins[above]].swapaxes(1, 2) @ world[:, twin]).mean(axis=0)
-            choices = _SQUARE @ whole
-            if joint == twin:
-                choices = choices[np.isclose(np.trace(choices, axis1=1, axis2=2), 1)]
-            likeness = ((seen @ choices) * usual).sum(axis=(1, 2)) + 0.25 * (choices * images[above]).sum(axis=(1, 2))
-            images[joint] = choices[(likeness + 10 * (choices @ bones[joint] @ bones[twin] > _ALIKE)).argmax()]
-    # The two sides of a measured body differ a little, so aim each bone exactly.
-    for joint, twin in twins.items():
-        if joint not in hips and dot(images[joint] @ bones[joint], bones[twin]) > _ALIKE:
-            images[joint] = quat.to_matrix(quat.between(images[joint] @ bones[joint], bones[twin])) @ images[joint]
+            wanted = seen.T @ usual + _BONE_FIRST * np.outer(bones[twin], bones[joint])
+            if is_drawn:
+                image = -_SQUARE[(-_SQUARE * (wanted + 0.1 * images[above])).sum(axis=(1, 2)).argmax()]
+            else:
+                image = -quat.to_matrix(quat.fit(np.eye(3), -wanted.T))
+        # The two sides of a measured body differ a little, so aim each bone exactly.
+        aims = dot(image @ bones[joint], bones[twin]) > _ALIKE
+        images[joint] = quat.to_matrix(quat.between(image @ bones[joint], bones[twin])) @ image if aims else image
     return images
 
 

@@ -1,0 +1,161 @@
+"""From clips to a motion graph."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ..matching.distance import search_skip
+from ..motion.clip import Clip
+from ..motion.errors import MotionError
+from ..motion.progress import Progress, unwatched
+from ..motion.vectors import Array
+from .candidates import FARTHEST, Candidates, find_candidates, refined
+from .library import Poses, Tracks, prepared, survey
+from .model import Edges, MotionGraph, Nodes, usable_shares
+from .settings import GraphSettings
+
+LEAST_RUN = 0.3
+"""Seconds that play after a transition before the next. No two nodes of a clip are further apart, either."""
+
+_THRESHOLDS = np.geomspace(0.02, 0.13, 32)  # metres for a usual adult, from unnoticeable to what a blend just hides
+_ENOUGH = 0.85  # of the motion that the loosest of them would make usable
+_MANY = 1.6  # times the threshold at which the clips connect
+
+
+def build_graph(
+    clips: Sequence[Clip], settings: GraphSettings = GraphSettings(), progress: Progress = unwatched
+) -> MotionGraph:
+    """Find where the clips can pass into one another. All are put on the first one's skeleton and frame rate."""
+    if not len(clips):
+        raise MotionError("A motion graph needs at least one clip.")
+    ready = prepared(clips, settings.mirror, lambda share: progress(0.2 * share))
+    poses, tracks = survey(ready, settings, lambda share: progress(0.2 + 0.15 * share))
+    fps = ready[0].fps
+    hop = round(settings.shortest_hop * fps / search_skip(fps))
+    pairs = find_candidates(poses, max(hop, 2), lambda share: progress(0.35 + 0.55 * share))
+    web = _Web(ready, poses, tracks, pairs)
+    threshold = settings.threshold or _threshold(web, settings.transitions)
+    nodes, edges = web.within(threshold, exact=True)
+    if not len(edges):
+        raise MotionError(_no_graph(web, threshold))
+    rates = tuple(clip.fps for clip in clips) * (len(ready) // len(clips))
+    graph = MotionGraph(ready, rates, nodes, edges, threshold, settings)
+    progress(1.0)
+    return replace(graph, warnings=_left_out(graph, web))
+
+
+@dataclass(frozen=True, eq=False)
+class _Web:
+    """All possible transitions, from which each threshold cuts a graph."""
+
+    clips: tuple[Clip, ...]
+    poses: Poses
+    tracks: Tracks
+    pairs: Candidates
+
+    def shares(self, threshold: float) -> Array:
+        return usable_shares([len(clip) for clip in self.clips], *self.within(threshold))
+
+    def within(self, threshold: float, exact: bool = False) -> tuple[Nodes, Edges]:
+        """The graph without its dead ends. Unless exact, its transitions are not aligned."""
+        poses, tracks, fps = self.poses, self.tracks, self.clips[0].fps
+        skip, pairs = search_skip(fps), self.pairs[self.pairs.error <= threshold]
+        run, starts = max(1, round(LEAST_RUN * fps / skip)), np.cumsum([0, *map(len, self.clips)])
+        lags, turns = refined(poses, pairs) if exact else np.zeros((2, len(pairs)))
+
+        # A pair serves in both directions.
+        leave, enter = np.r_[pairs.leave, pairs.enter], np.r_[pairs.enter, pairs.leave]
+        rows = np.union1d(leave, np.flatnonzero(poses.frame // skip % run == 0))
+        clip, frame = poses.clip[rows], poses.frame[rows]
+        onward = np.flatnonzero(clip[1:] == clip[:-1])
+        source = np.r_[onward, np.searchsorted(rows, leave)]
+        target = np.r_[onward + 1, np.searchsorted(rows, enter + run)]
+        entry = np.r_[frame[onward], poses.frame[enter] + np.rint(np.r_[lags, -lags] * skip).astype(int)]
+        none = np.zeros(len(onward))
+        error, align = np.r_[none, pairs.error, pairs.error], np.r_[none, turns, -turns]
+
+        lands = np.flatnonzero(np.append(clip, -1)[target] == np.r_[clip[onward], poses.clip[enter]])
+        lands = lands[np.argsort(error[lands], kind="stable")]
+        kept = lands[np.unique(source[lands] * len(rows) + target[lands], return_index=True)[1]]
+        frames = frame[target[kept]] - entry[kept]
+        alive = _largest_part(len(rows), source[kept], target[kept], frames, kept >= len(onward))
+        kept = kept[alive[source[kept]] & alive[target[kept]]]
+        source, target, entry, number = source[kept], target[kept], entry[kept], np.cumsum(alive) - 1
+
+        at = tracks[starts[clip] + frame]
+        into_own_axes = align[kept] - at.facing[source]
+        way = at.place[target] - tracks.place[starts[clip[target]] + entry]
+        return Nodes(clip, frame, at.facing, at.velocity)[alive], Edges(
+            source=number[source],
+            target=number[target],
+            entry=entry,
+            frames=frame[target] - entry,
+            jumps=kept >= len(onward),
+            error=error[kept],
+            shift=way * np.exp(1j * into_own_axes),
+            turn=np.angle(np.exp(1j * (at.facing[target] + into_own_axes))),
+        )
+
+
+def _largest_part(count: int, source: Array, target: Array, frames: Array, jumps: Array) -> Array:
+    """(nodes,): which are in the strongly connected part that holds most motion. None, if there is no cycle."""
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    links = csr_matrix((np.ones(len(source)), (source, target)), shape=(count, count))
+    parts = connected_components(links, connection="strong")[1]
+    inside = parts[source] == parts[target]
+    motion = np.bincount(parts[source[inside]], np.where(jumps, 1e-6, frames)[inside], minlength=1)
+    return (parts == motion.argmax()) & inside.any()
+
+
+def _threshold(web: _Web, transitions: float) -> float:
+    """At 0 the least that gives a graph at all, at 0.5 the least that connects the clips well, and at 1 far more."""
+    shares = cache(lambda step: web.shares(_THRESHOLDS[step]))
+    steps = range(len(_THRESHOLDS))
+    most = shares(steps[-1])
+
+    def connects(step: int) -> bool:
+        return bool((shares(step) >= most / 3).all() and shares(step).sum() >= _ENOUGH * most.sum())
+
+    usual = float(_THRESHOLDS[bisect_left(steps, True, key=connects) if most.any() else -1])
+    if transitions >= 0.5:
+        return usual * _MANY ** (2 * transitions - 1)
+    least = _THRESHOLDS[bisect_left(steps, True, key=lambda step: shares(step).sum() >= most.sum() / 5)]
+    return float(np.interp(transitions, [0, 0.5], [min(least, usual), usual]))
+
+
+def _needed(web: _Web, threshold: float) -> list[float | None]:
+    """For each clip, about the least looser threshold that would bring it in."""
+    needed: list[float | None] = [None] * len(web.clips)
+    for looser in np.arange(FARTHEST, threshold, -0.02):
+        needed = [float(looser) if share else was for share, was in zip(web.shares(looser), needed, strict=True)]
+    return needed
+
+
+def _left_out(graph: MotionGraph, web: _Web) -> tuple[str, ...]:
+    lost = [index for index, share in enumerate(graph.usable.values()) if not share]
+    needed = _needed(web, graph.threshold) if lost else []
+    return tuple(
+        f"{graph.clips[index].name} does not connect with the others, and is left out. "
+        + _advice(graph.clips[index], needed[index], "a clip that passes between it and them")
+        for index in lost
+    )
+
+
+def _no_graph(web: _Web, threshold: float) -> str:
+    needed = min(filter(None, _needed(web, threshold)), default=None)
+    names = ", ".join(clip.name for clip in web.clips[:5]) + " and more" * (len(web.clips) > 5)
+    advice = _advice(max(web.clips, key=len), needed, "a clip of two strides or more")
+    return f"No pose of {names} comes round again within {100 * threshold:.1f} cm, so no walk can go on. {advice}"
+
+
+def _advice(clip: Clip, needed: float | None, addition: str) -> str:
+    if needed:
+        return f"Set Threshold to {needed:.2f}, which may show, or add {addition}."
+    return (
+        f"At {clip.duration:.1f} s it is too short: use a longer take." if clip.duration < 1.5 else f"Add {addition}."
+    )

@@ -1,0 +1,145 @@
+"""Reaching a place, and following a path. Lengths here are those of a usual adult."""
+
+import numpy as np
+
+from ..motion.filters import smooth
+from ..motion.vectors import TINY, Array
+from .model import AHEAD, MotionGraph, in_space, on_ground
+from .search import Goal, Walkers, transition_costs, wrapped
+from .settings import WalkSettings
+
+MOST_STRAY = 1.0
+"""Metres from a path, beyond which a walk has lost it."""
+FACING_SLACK = np.radians(20)
+"""What is left of a final facing that the last steps can take up."""
+
+_STRETCH, _SLACK = 0.05, 0.04  # a miss of this share of the way, and so many metres more, is warped away
+_MISS_COST = 4.0  # metres of detour for each metre, or radian, that must be warped away
+_SLOW, _IDLE_COST = 0.4, 2.0  # m/s, and the metres that a second of standing costs
+_STANCE_COST = 0.6  # for each metre walked facing the wrong way
+_TURNING = 0.8  # metres that it takes to turn a radian
+_STRAY_COST = 8.0  # for a metre walked a metre off the path
+_SPACING, _ROUNDING, _LOOK_AHEAD = 0.05, 0.25, 1.2  # metres
+_MOST_STARTS = 400
+
+
+def usual_speed(graph: MotionGraph) -> float:
+    return max(float(np.median(np.abs(graph.nodes.velocity))) / graph.size, _SLOW / 2)
+
+
+def may_miss(travelled: Array) -> Array:
+    return _STRETCH * travelled + _SLACK
+
+
+class _Errand(Goal):
+    """Costs the distance travelled and the error of transitions. Standing about is not free."""
+
+    def __init__(self, graph: MotionGraph, settings: WalkSettings, way: float, longest: float) -> None:
+        edges, velocity = graph.edges, graph.nodes.velocity
+        forwards = np.cos(np.angle(velocity / AHEAD))
+        wrong = {"forward": (1 - forwards) / 2, "backward": (1 + forwards) / 2, "sideways": np.abs(forwards)}
+        stance = wrong.get(settings.stance, 0 * forwards)
+        stance = _STANCE_COST * np.maximum(stance - np.percentile(stance, 10), 0)
+        idling = _IDLE_COST * np.maximum(1 - np.abs(velocity) / graph.size / _SLOW, 0)
+        self._graph, self._reluctance = graph, stance + idling
+        self.costs = (
+            transition_costs(graph, settings.smoothness)
+            + np.abs(edges.shift) / graph.size * (1 + stance[edges.target])
+            + idling[edges.target] * edges.frames / graph.fps
+        )
+        self.expected, self.seconds = way / usual_speed(graph) + 1, longest / usual_speed(graph)
+
+    def starts(self, place: complex, facing: float | None, courses: Array) -> Walkers:
+        """At nodes all over the graph: with this facing, or else setting out on each of the courses."""
+        nodes = self._graph.nodes
+        chosen = np.unique(np.linspace(0, len(nodes) - 1, _MOST_STARTS).astype(int))
+        if facing is None:
+            facings = np.angle(np.outer(courses, nodes.velocity[chosen].conj()))
+        else:
+            facings = np.full((1, len(chosen)), facing)
+        walkers = Walkers.starting(self._graph, np.tile(chosen, len(facings)), place, facings.ravel())
+        walkers.rank[:] = self._reluctance[walkers.node]
+        return walkers
+
+
+class Destination(_Errand):
+    def __init__(
+        self, graph: MotionGraph, settings: WalkSettings, start: complex, place: complex, facing: float | None
+    ) -> None:
+        super().__init__(graph, settings, abs(place - start), 2.5 * abs(place - start) + 20)
+        self._place, self._facing = place, facing
+        self.nearest = (abs(place - start), np.pi)
+        """The least miss so far, in metres and radians."""
+
+    def _arrival(self, walkers: Walkers) -> Array:
+        """The direction in which each would have to come in, to face as asked while it walks as it does now."""
+        return np.exp(1j * (np.angle(walkers.velocity) + (self._facing or 0) - walkers.facing))
+
+    def course(self, walkers: Walkers) -> Array:
+        gap = self._place - walkers.place
+        return gap if self._facing is None else gap - self._arrival(walkers) * np.minimum(np.abs(gap) / 2, 4)
+
+    def score(self, before: Walkers, after: Walkers) -> tuple[Array, Array]:
+        step, gap = after.place - before.place, self._place - after.place
+        turns = np.abs(np.angle(gap * after.velocity.conj()))
+        if self._facing is not None:
+            turns += 1.5 * np.abs(np.angle(self._arrival(after) * gap.conj()))
+        after.cost[:] += self.costs[after.edge]
+        after.rank[:] = after.cost + np.abs(gap) + _TURNING * turns**2 / (turns + 0.5)
+
+        shares = np.clip(1 + (gap * step.conj()).real / np.maximum(np.abs(step) ** 2, TINY), 0, 1)
+        miss = np.abs(gap + (1 - shares) * step)
+        facings = before.facing + shares * (after.facing - before.facing)
+        askew = 0 * miss if self._facing is None else np.abs(wrapped(facings - self._facing))
+        best = int((miss + askew).argmin())
+        self.nearest = min(self.nearest, (float(miss[best]), float(askew[best])), key=sum)
+        ends = (miss <= may_miss(after.travelled)) & (askew <= FACING_SLACK * np.minimum(after.travelled / 2, 1))
+        return np.where(ends, after.cost - (1 - shares) * np.abs(step) + _MISS_COST * (miss + askew), np.inf), shares
+
+
+class Trail(_Errand):
+    def __init__(self, graph: MotionGraph, settings: WalkSettings, corners: Array) -> None:
+        self.exact = evenly(corners, _SPACING)
+        self.points = evenly(on_ground(smooth(in_space(self.exact), _ROUNDING, 1 / _SPACING)), _SPACING)
+        """With its corners rounded, as a walker takes them."""
+        self._spacing = float(np.abs(np.diff(self.points)).mean())
+        self.length = self._spacing * (len(self.points) - 1)
+        self.tangents = np.exp(1j * np.angle(np.gradient(self.points)))
+        self.reached = 0.0
+        """The furthest that any walk has kept to the path."""
+        super().__init__(graph, settings, self.length, 3 * self.length + 5)
+
+    def at(self, marks: Array) -> tuple[Array, Array]:
+        """The places and directions so far along. The path goes straight on beyond its end."""
+        index = np.clip(np.rint(marks / self._spacing).astype(int), 0, len(self.points) - 1)
+        return self.points[index] + self.tangents[index] * (marks - index * self._spacing), self.tangents[index]
+
+    def advanced(self, marks: Array, places: Array, way: Array) -> Array:
+        """The marks beside places that are `way` further on. Only the stretch at hand counts, as a path may cross itself."""
+        guess = marks + way
+        near, tangents = self.at(guess)
+        return guess + np.clip(((places - near) * tangents.conj()).real, -way, way)
+
+    def course(self, walkers: Walkers) -> Array:
+        return self.at(walkers.mark + _LOOK_AHEAD)[0] - walkers.place
+
+    def score(self, before: Walkers, after: Walkers) -> tuple[Array, Array]:
+        way = after.travelled - before.travelled
+        after.mark[:] = self.advanced(before.mark, after.place, way)
+        stray = np.abs(after.place - self.at(after.mark)[0])
+        after.cost[:] += self.costs[after.edge] + _STRAY_COST * way * stray**2
+        # Where it is heading counts before it gets there.
+        soon = np.abs(after.place + 0.5 * after.velocity - self.at(after.mark + 0.5 * np.abs(after.velocity))[0])
+        left = np.maximum(self.length - after.mark, 0)
+        kept = stray < MOST_STRAY
+        after.rank[:] = np.where(kept, after.cost + left + _STRAY_COST * np.minimum(left, 1) * soon**2, np.inf)
+        after.cost[~kept] = np.inf
+        self.reached = max(self.reached, float(after.mark[np.isfinite(after.cost)].max(initial=0)))
+        shares = np.clip((self.length - before.mark) / np.maximum(after.mark - before.mark, TINY), 0, 1)
+        return np.where(left == 0, after.cost - (1 - shares) * way + _MISS_COST * stray, np.inf), shares
+
+
+def evenly(places: Array, spacing: float) -> Array:
+    """A line through the places, as points about this far apart."""
+    marks = np.r_[0, np.cumsum(np.abs(np.diff(places)))]
+    return np.interp(np.linspace(0, marks[-1], int(marks[-1] / spacing) + 2), marks, places)
