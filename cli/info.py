@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ..core import Clip, ReadSettings, RigError, read
+from ..core import Clip, FileError, ReadSettings, RigError, read
+from ..core.body.bone_map import bone_map
 from ..core.body.gait import gait_of
 from ..core.body.humanoid import leg_length, role_names
+from ..core.formats.bone_maps import write_bone_map
 from ..core.formats.space import unit_name
 from .flags import add_reading, given
 from .report import Report
@@ -14,6 +16,9 @@ from .report import Report
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    parser.add_argument(
+        "--save-map", type=Path, metavar="FILE", help="Write the bone map as .json, to correct for --map"
+    )
     add_reading(parser)
 
 
@@ -26,6 +31,10 @@ def run(args: argparse.Namespace) -> Report:
         report.lines.append(f"Lead-in: {reading.lead_in} frame{'s' * (reading.lead_in > 1)}")
     for facts in report.data["clips"]:
         report.lines += _lines(facts)
+    if args.save_map:
+        if "map" in args and args.map.resolve() == args.save_map.resolve():
+            raise FileError(f"{args.save_map} is an input. Save the map under another name.")
+        report.was_written([write_bone_map(bone_map(reading.clip), args.save_map)])
     return report
 
 

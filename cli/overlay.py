@@ -1,6 +1,7 @@
 """Play one clip's upper body on another's legs."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from ..core import OverlaySettings, ReadSettings, WriteSettings, overlay, read, write
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Report:
     blends = {} if args.blend is None else {"blend_in": args.blend, "blend_out": args.blend}
     settings, reading = given(args, OverlaySettings(**blends)), given(args, ReadSettings())
-    base, action = read(args.base, reading), read(args.action, given(args, reading, "action_"))
+    base, action = read(args.base, reading), read(args.action, given(args, replace(reading, map=None), "action_"))
     files_for(args.output, sparing=base.files + action.files)
 
     report, writing = Report(), given(args, WriteSettings())

@@ -2,6 +2,8 @@
 
 import re
 
+FINGERS = ("thumb", "index", "middle", "ring", "pinky")
+
 _MIDDLE = re.compile(r"elbow|fore.?arm|lo(w|wer)?.?(arm|leg)|radius|knee|shin|calf|tibia", re.I)
 _END = re.compile(r"hand|wrist|foot|ankle", re.I)
 _HELPER = re.compile(r"twist|roll|pole|control|ctrl|tail|dummy|nub|(?<![a-z])(ik|end|top)(?![a-z])", re.I)
@@ -33,3 +35,9 @@ def is_head(name: str) -> bool:
 def leftness(name: str) -> int:
     """1 for a name of the left side, -1 for the right, 0 for neither."""
     return bool(_LEFT.search(bare(name))) - bool(_RIGHT.search(bare(name)))
+
+
+def finger(name: str) -> str | None:
+    """Which of FINGERS a name tells of."""
+    lower = bare(name).lower().replace("little", "pinky")
+    return next((finger for finger in reversed(FINGERS) if finger.removesuffix("dle") in lower), None)

@@ -1,4 +1,4 @@
-"""Moving a clip to another skeleton of its family: another person's, or a rig with a like rest pose."""
+"""Moving a clip to another skeleton of any family."""
 
 from dataclasses import replace
 
@@ -6,14 +6,15 @@ import numpy as np
 
 from ..motion import kinematics, quat
 from ..motion.clip import Clip
-from ..motion.errors import RigError
 from ..motion.skeleton import Skeleton
 from ..motion.vectors import Array, dot, unit
 from . import landmarks, names
+from .across_rigs import across_rigs, drivers
 from .humanoid import humanoid, leg_length, roles_of
+from .t_pose import squared
 
 _UNLIKE_RESTS = np.radians(50)
-_NEARLY_SQUARE = np.radians(15)
+_SHARED_NAMES = 0.9
 
 
 def same_build(one: Skeleton, other: Skeleton) -> bool:
@@ -28,8 +29,9 @@ def retarget(clip: Clip, like: Clip) -> Clip:
     skeleton = like.skeleton
     if same_build(clip.skeleton, skeleton):
         return replace(clip, skeleton=skeleton)
-    turn = _turn_between_rests(clip, like)
-    matched = counterparts(clip, like)
+    if (turn := _turn_within_family(clip, like)) is None:
+        return across_rigs(clip, like)
+    matched = _by_role_and_name(clip, like)
     targets, sources = list(matched), list(matched.values())
     corrections = np.tile(turn, (len(skeleton), 1))
     for (joint, bone), (_, source_bone) in zip(_limb_bones(like), _limb_bones(clip), strict=True):
@@ -48,8 +50,19 @@ def retarget(clip: Clip, like: Clip) -> Clip:
     return replace(moved, translations=translations)
 
 
+def same_family(clip: Clip, like: Clip) -> bool:
+    """Whether the two rigs have one set of joints and like rest poses, as two people in one library have."""
+    return same_build(clip.skeleton, like.skeleton) or _turn_within_family(clip, like) is not None
+
+
 def counterparts(clip: Clip, like: Clip) -> dict[int, int]:
-    """For each joint of `like` that the clip can drive, the clip's joint: by role, and between roles by name."""
+    """For each joint of `like` that the clip can drive, the clip's joint. Within a family that is all that it names."""
+    if same_family(clip, like):
+        return _by_role_and_name(clip, like)
+    return {joint: second if share > 0.5 else first for joint, (first, second, share) in drivers(clip, like).items()}
+
+
+def _by_role_and_name(clip: Clip, like: Clip) -> dict[int, int]:
     source, target = roles_of(clip), roles_of(like)
     by_name = {names.bare(name): joint for joint, name in enumerate(clip.skeleton.names)}
     pairs: list[tuple[int | None, int | None]] = [
@@ -83,8 +96,11 @@ def _limb_bones(clip: Clip) -> list[tuple[int, Array]]:
     return bones
 
 
-def _turn_between_rests(clip: Clip, like: Clip) -> Array:
-    """The rotation that lays the rest pose of `like` on the clip's. Rest poses that no turn will match are refused."""
+def _turn_within_family(clip: Clip, like: Clip) -> Array | None:
+    """The rotation that lays the rest pose of `like` on the clip's; None for rigs of different families."""
+    ours, theirs = ({names.bare(name) for name in body.skeleton.names} for body in (clip, like))
+    if len(ours & theirs) < _SHARED_NAMES * len(ours | theirs):
+        return None
 
     def directions(clip: Clip) -> Array:
         rest = Clip.at_rest(clip.skeleton)
@@ -94,11 +110,4 @@ def _turn_between_rests(clip: Clip, like: Clip) -> Array:
 
     wanted, given = directions(clip), directions(like)
     turn = quat.fit(given, wanted)
-    if dot(quat.rotate(turn, given), wanted).min() < np.cos(_UNLIKE_RESTS):
-        raise RigError(
-            f"{clip.name} and {like.name} are on rigs of different families, whose rest poses do not compare. "
-            "Retarget one of them to the other's rig first."
-        )
-    # Rigs are built along axes. What is left over is a difference of build, and no turn.
-    square = quat.nearest_square(turn)
-    return square if quat.angle(quat.multiply(turn, quat.inverse(square))) < _NEARLY_SQUARE else turn
+    return squared(turn) if dot(quat.rotate(turn, given), wanted).min() > np.cos(_UNLIKE_RESTS) else None

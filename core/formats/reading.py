@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from ..body.bone_map import with_bone_map
 from ..body.humanoid import is_collapsed, with_roles_if_any
 from ..motion.clip import Clip
 from ..motion.errors import FileError
 from ..motion.options import Settings, option
 from .amc_reader import read_amc
+from .bone_maps import read_bone_map
 from .bvh_reader import read_bvh
 from .lead_in import lead_in_frames, without_lead_in
 from .parsed import Parsed
@@ -33,6 +35,9 @@ class ReadSettings(Settings):
     )
     asf: str | PathLike[str] | None = option(
         "path", None, "Skeleton", "The ASF file of an AMC motion. Looked for beside it unless given"
+    )
+    map: str | PathLike[str] | None = option(
+        "path", None, "Bone Map", "A .json file that says which joint is which. Found from the rig's shape unless given"
     )
     keep_lead_in: bool = option("flag", False, "Keep Lead-in", "Keep the T-pose and empty frames that open some files")
     fill_gaps: bool = option("flag", False, "Fill Gaps", "Fill missing values from the neighbouring frames")
@@ -59,6 +64,8 @@ def read(path: str | PathLike[str], settings: ReadSettings = ReadSettings()) -> 
     """Read a BVH or AMC file."""
     parsed = _parse(Path(path), settings)
     whole = [replace(clip, fps=settings.file_fps or clip.fps) for clip in parsed.clips]
+    if settings.map:
+        whole[0] = replace(whole[0], skeleton=with_bone_map(whole[0].skeleton, read_bone_map(settings.map)))
     lead_ins = [lead_in_frames(clip) for clip in whole]
     clips = [with_roles_if_any(without_lead_in(*pair)) for pair in zip(whole, lead_ins, strict=True)]
 

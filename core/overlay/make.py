@@ -7,7 +7,8 @@ import numpy as np
 from ..body.contacts import with_contacts
 from ..body.gait import Gait, gait_of
 from ..body.humanoid import humanoid, is_collapsed
-from ..body.retarget import counterparts, retarget, same_build
+from ..body.mirror import mirror
+from ..body.retarget import counterparts, same_build
 from ..motion.clip import Clip
 from ..motion.errors import RigError, SettingError
 from ..motion.filters import smoothstep
@@ -16,7 +17,9 @@ from ..motion.roles import SIDES
 from ..motion.vectors import Array
 from .cropping import active_frames
 from .lengths import closed, fitted_lengths
+from .pacing import held, paced
 from .parts import arm_use, body_parts, joint_weights
+from .retargeting import fitted_to_rig
 from .settings import OverlaySettings
 from .splice import splice
 from .sway import Torso
@@ -68,17 +71,21 @@ def overlay(
     A closed loop is retimed to a whole number of frames at `loop_fps`, if that is given.
     """
     source, action = _prepared(base), _prepared(action)
+    action = replace(mirror(action), name=action.name) if settings.mirror else action
     warnings: list[str] = []
     weights = joint_weights(source, counterparts(action, source), settings, warnings)
-    taken, gait = _taken_part(action, settings)
+    taken, settings = paced(source, _taken_part(action, settings), settings)
+    gait = gait_of(taken)
     legs, repeated = fitted_lengths(source, taken, gait, settings, warnings)
+    if settings.hold:
+        repeated = held(taken, legs.clip.duration)
     if repeated is not taken:
         gait = Gait(None, np.zeros(len(repeated), bool))
     endless = settings.loop and (settings.repeat or gait.period is not None or len(action) == 1)
     base, base_gait = legs.clip, gait_of(legs.clip)
     first = 0 if endless else _first_frame(base, settings.start)
 
-    fitted = limit_to_rate(retarget(repeated, base), base.fps)
+    fitted = limit_to_rate(fitted_to_rig(repeated, base, settings.keep_hands), base.fps)
     from_first = replace(base_gait, stepping=base_gait.stepping[first:])
     timing = align_in_time(
         base[first:], from_first, fitted, gait, settings.timing, settings.length != "action" or endless
@@ -96,10 +103,12 @@ def overlay(
     clip = looped.clip if looped else clip[: frames.stop if settings.length == "action" else None]
 
     cut_off = 0.0 if ends or timing.repeats or repeated is not taken else taken.times[-1] - timing.times[-1]
+    used = np.array([max(timing.times[0], taken.start), taken.times[-1] - cut_off])
+    used += (settings.speed - 1) * (used - taken.start)
     return Overlay(
         clip=replace(clip, name=f"{source.name}_{action.name}"),
         span=(float(base.times[first]), float(base.times[frames][-1])),
-        action_range=(float(max(timing.times[0], taken.start)), float(taken.times[-1] - cut_off)),
+        action_range=(float(used[0]), float(used[1])),
         timing=timing.method,
         similarity=timing.similarity,
         idle_arms=idle_arms,
@@ -140,12 +149,10 @@ def _first_frame(base: Clip, start: float) -> int:
     return first
 
 
-def _taken_part(action: Clip, settings: OverlaySettings) -> tuple[Clip, Gait]:
+def _taken_part(action: Clip, settings: OverlaySettings) -> Clip:
     if settings.action_range is None:
-        taken = action[active_frames(action, settings.blend_in, settings.blend_out)]
-    else:
-        taken = action[frames_within(action, settings.action_range)]
-    return taken, gait_of(taken)
+        return action[active_frames(action, settings.blend_in, settings.blend_out)]
+    return action[frames_within(action, settings.action_range)]
 
 
 def _as_played(timing: Timing, base: Clip, own_translations: bool) -> Torso:

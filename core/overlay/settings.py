@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..motion.errors import SettingError
 from ..motion.options import Settings, TimeRange, option
 
 LENGTHS = {
@@ -23,6 +24,12 @@ ALIGNMENTS = {
     "upper-to-lower": ("Upper to Lower", "Turn the upper body to fit the base's shoulders and spine"),
     "lower-to-upper": ("Lower to Upper", "Turn the pelvis to fit the action's shoulders and spine; the feet stay"),
 }
+FEET = {
+    "either": ("Either", "Count the landings of both feet"),
+    "left": ("Left", "Count the left foot's landings"),
+    "right": ("Right", "Count the right foot's landings"),
+}
+KEEP_HANDS = "Keep hands that meet together, and a hand at the head there, on a body of other proportions"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,3 +65,25 @@ class OverlaySettings(Settings):
         "Seconds over which the alignment is smoothed, to keep jitter out of it",
         high=1,
     )
+    mirror: bool = option("flag", False, "Mirror", "Swap the action's left and right")
+    speed: float = option("number", 1.0, "Speed", "How fast the action plays. 2 is twice as fast", low=0.05, high=20)
+    hold: bool = option("flag", False, "Hold Last Pose", "Keep the action's last pose until the base ends")
+    footfall: int = option(
+        "count", 0, "Footfall", "Land the moment on this landing of the base's feet, counted from 1. 0 uses Start"
+    )
+    foot: str = option("choice", "either", "Foot", "Whose landings are counted", choices=FEET)
+    moment: float | None = option(
+        "seconds", None, "Moment", "The second of the action that lands on the footfall. Its beginning unless given"
+    )
+    keep_hands: bool = option("flag", False, "Keep Hand Contacts", KEEP_HANDS)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hold and self.repeat:
+            raise SettingError("An action can repeat or hold its last pose, but not both.")
+        if self.timing in ("uniform", "warp") and (self.speed != 1 or self.footfall):
+            raise SettingError(f"Timing '{self.timing}' sets the pace itself. For a speed or a footfall, use auto.")
+        if self.footfall and self.loop:
+            raise SettingError(
+                "A closed loop starts with its own cycle, so its footfalls cannot be counted. Use Start."
+            )

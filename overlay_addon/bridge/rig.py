@@ -5,11 +5,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core import MotionError, Skeleton
+from ...core import MotionError, RigError, Skeleton
+from ...core.body.bone_map import with_bone_map
 from ...core.motion import quat
 from ...core.motion.skeleton import Conventions
 from ...core.motion.vectors import Array
-from .stored import rig_note
+from .stored import rig_note, stored_bone_map
 
 
 def scene_fps() -> float:
@@ -75,6 +76,11 @@ class Rig:
         heads = self.scale * quat.rotate(self.turn, rest[:, :3, 3])
         offsets = heads - np.vstack([heads, np.zeros(3)])[parents]
         self.skeleton = self._skeleton(parents, offsets)
+        if bones := stored_bone_map(armature):
+            try:
+                self.skeleton = with_bone_map(self.skeleton, bones)
+            except RigError as fault:
+                raise RigError(f"{armature.name}: {fault} Correct it under Character > Bone Map.") from None
 
     def _skeleton(self, parents: list[int], offsets: Array) -> Skeleton:
         note = rig_note(self.armature)

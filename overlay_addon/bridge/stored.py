@@ -7,10 +7,12 @@ import bpy
 from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...core import MotionError
+from ...core.body.bone_map import OPTIONAL, SLOTS
 from ..registration import Registration
 
 ACTION_VERSION = 1
 RIG_VERSION = 1
+MAP_VERSION = 1
 _RIG_KEY = "motion_overlay"
 
 
@@ -45,4 +47,37 @@ def rig_note(armature: Any) -> dict[str, Any]:
     return note
 
 
-REGISTRATION = Registration([ActionNote], pointers=[(bpy.types.Action, "motion_overlay", ActionNote)])
+class BoneMap(bpy.types.PropertyGroup):
+    """On an armature: a bone's name for each slot. While all are empty, roles are found from the rig's shape."""
+
+    version: IntProperty(options={"HIDDEN"})
+
+
+BoneMap.__annotations__ |= {
+    slot: StringProperty(
+        name=slot.replace("_", " ").title(),
+        description=f"The bone that is the {slot.replace('_', ' ')}" + ", if there is one" * slot.endswith(OPTIONAL),
+    )
+    for slot in SLOTS
+}
+
+
+def stored_bone_map(armature: Any) -> dict[str, str]:
+    stored = armature.data.motion_overlay_map
+    check_version(stored.version, MAP_VERSION, f"The bone map of {armature.name}")
+    return {slot: getattr(stored, slot) for slot in SLOTS if getattr(stored, slot)}
+
+
+def store_bone_map(armature: Any, bones: dict[str, str]) -> None:
+    if armature.data.library:
+        raise MotionError(f"The bones of {armature.name} are linked from another file. Map them there.")
+    stored = armature.data.motion_overlay_map
+    stored.version = MAP_VERSION
+    for slot in SLOTS:
+        setattr(stored, slot, bones.get(slot, ""))
+
+
+REGISTRATION = Registration(
+    [ActionNote, BoneMap],
+    pointers=[(bpy.types.Action, "motion_overlay", ActionNote), (bpy.types.Armature, "motion_overlay_map", BoneMap)],
+)

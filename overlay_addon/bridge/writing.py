@@ -10,41 +10,57 @@ from ...core.motion import kinematics, quat
 from ...core.motion.vectors import Array, length
 from .channels import in_mode, rotation_property, transform_paths
 from .curves import CONSTANT, LINEAR, NewAction, assign, interpolates, values_at
-from .evaluation import constrained_bones
+from .overruling import overruled_bones, swayed_bones
 from .reading import Take
 from .rig import metres_per_blender_unit, rotation_and_scale, scene_fps
 from .stored import ACTION_VERSION, note_of
+from .travel import Placed, placed
 
 _STILL = 1e-7
 _NOTICEABLE = 1e-4  # metres, or radians
 
 
 def write_action(
-    clip: Clip, like: Take, times: Array | None = None, remarks: Iterable[str] = (), warnings: Iterable[str] = ()
+    clip: Clip,
+    like: Take,
+    times: Array | None = None,
+    remarks: Iterable[str] = (),
+    warnings: Iterable[str] = (),
+    *,
+    first_frame: float | None = None,
+    root_is_placed: bool = False,
 ) -> Any:
     """A new action that plays the clip on the take's armature, from the take's first frame. It is not assigned.
 
     The clip is on the take's skeleton. All that a clip does not model (scale, the object's own keys, custom
     properties) is copied from the take, at `times`: the take's time for each frame, by default the clip's own.
+    Travel goes where the take has it. A root bone is retimed with the rest, unless `root_is_placed` by the clip.
     """
+    root_is_placed |= times is None
     times = clip.times if times is None else times
     step = scene_fps() / clip.fps
-    frames = like.frames[0] + step * np.arange(len(clip))
+    frames = (like.frames[0] if first_frame is None else first_frame) + step * np.arange(len(clip))
     places = np.clip((times - like.clip.start) * like.clip.fps, 0, len(like.clip) - 1)
-    locations, rotations, unheeded = _channels(clip, like, places)
+    keyed = {curve.data_path for curve in like.source.curves} if like.source else set()
+    was = like.clip.sample(like.clip.start + places / like.clip.fps)
+    motion = placed(clip, was, between(like.worlds, places), like, root_is_placed)
+    overruled = overruled_bones(like.rig.armature, keyed)
+    locations, rotations, unheeded = _channels(motion, like, places, overruled)
     scales = between(like.channels.scales, places)
 
     new = NewAction(clip.name)
-    keyed = {curve.data_path for curve in like.source.curves} if like.source else set()
     for joint, (bone, is_connected) in enumerate(zip(like.rig.pose_bones, like.rig.connected, strict=True)):
         path, mode = bone.path_from_id(), bone.rotation_mode
         if not is_connected:
             _add(new, f"{path}.location", bone.name, frames, locations[:, joint])
-        for index, values in enumerate(in_mode(mode, rotations[:, joint]).T):
-            new.add(f"{path}.{rotation_property(mode)}", index, bone.name, frames, values)
+        if bone.name not in overruled or f"{path}.{rotation_property(mode)}" in keyed:
+            for index, values in enumerate(in_mode(mode, rotations[:, joint]).T):
+                new.add(f"{path}.{rotation_property(mode)}", index, bone.name, frames, values)
         if f"{path}.scale" in keyed or (scales[:, joint] != 1).any() or tuple(bone.scale) != (1, 1, 1):
             _add(new, f"{path}.scale", bone.name, frames, scales[:, joint])
-    _copy_other_curves(new, like, frames, between(like.frames, places))
+    for path, values in motion.object_keys.items():
+        _add(new, path, "Object Transforms", frames, values)
+    _copy_other_curves(new, like, frames, between(like.frames, places), motion.object_keys)
 
     note = note_of(new.action)
     note.version, note.armature, note.step, note.start = ACTION_VERSION, like.rig.armature, step, clip.start
@@ -52,15 +68,14 @@ def write_action(
     return new.action
 
 
-def _channels(clip: Clip, like: Take, places: Array) -> tuple[Array, Array, list[str]]:
+def _channels(motion: Placed, like: Take, places: Array, overruled: set[str]) -> tuple[Array, Array, list[str]]:
     """Bone locations and rotations, as the take's own changed by as much as the clip differs from the take's.
 
     So a bone that the clip leaves alone keeps its keys, whatever scale or constraints then make of them.
     """
     rig, parents = like.rig, like.rig.skeleton.parents
     keyed = Clip(rig.skeleton, like.channels.rotations, like.channels.locations, 1.0).sample(places)
-    was = like.clip.sample(like.clip.start + places / like.clip.fps)
-    worlds = like.worlds[np.rint(places).astype(int)]
+    clip, was, worlds, names = motion.clip, motion.was, motion.worlds, np.array(rig.skeleton.names)
 
     turns = quat.multiply(clip.rotations, quat.inverse(was.rotations))
     # These bones turn within the object, whatever their parents do.
@@ -68,6 +83,8 @@ def _channels(clip: Clip, like: Take, places: Array) -> tuple[Array, Array, list
     in_object = quat.multiply(rig.turn, quat.inverse(rotation_and_scale(worlds)[0]))[:, None]
     in_world = quat.multiply(clip.world_rotations[:, free], quat.inverse(was.world_rotations[:, free]))
     turns[:, free] = quat.rebase(in_world, in_object)
+    turned = names[quat.angle(turns).max(axis=0) > _NOTICEABLE]
+    turns[:, np.isin(names, list(overruled))] = quat.IDENTITY
     rotations = quat.multiply(quat.rebase(turns, quat.inverse(rig.axes)), keyed.rotations)
 
     moves = clip.translations - was.translations
@@ -76,10 +93,14 @@ def _channels(clip: Clip, like: Take, places: Array) -> tuple[Array, Array, list
     shifts[:, roots] = quat.rotate(rig.turn, moves[:, roots] @ np.linalg.pinv(worlds[:, :3, :3]).swapaxes(1, 2))
     locations = keyed.translations + quat.rotate(quat.inverse(rig.location_axes), shifts)
 
-    names = np.array(rig.skeleton.names)
     held = names[rig.connected & (length(moves).max(axis=0) > _NOTICEABLE)]
-    overruled = np.intersect1d(names[quat.angle(turns).max(axis=0) > _NOTICEABLE], constrained_bones(rig.armature))
-    problems = {"Connected bones cannot slide": held, "Constraints may overrule the new keys": overruled}
+    problems = {
+        "Connected bones cannot slide": held,
+        "Constraints or drivers turn these bones, so no new keys were written": turned[
+            np.isin(turned, list(overruled))
+        ],
+        "Constraints may overrule the new keys": turned[np.isin(turned, list(swayed_bones(rig.armature) - overruled))],
+    }
     return locations, rotations, [f"{text}: {_listed(bones)}." for text, bones in problems.items() if len(bones)]
 
 
@@ -101,8 +122,8 @@ def _add(new: NewAction, path: str, group: str, frames: Array, values: Array) ->
         new.add(path, index, group, frames[:count], column[:count])
 
 
-def _copy_other_curves(new: NewAction, like: Take, frames: Array, source_frames: Array) -> None:
-    modelled = {path for bone in like.rig.pose_bones for path in transform_paths(bone)}
+def _copy_other_curves(new: NewAction, like: Take, frames: Array, source_frames: Array, written: Iterable[str]) -> None:
+    modelled = {path for bone in like.rig.pose_bones for path in transform_paths(bone)} | set(written)
     for curve in like.source.curves if like.source else []:
         if curve.data_path not in modelled:
             mode = CONSTANT if interpolates(curve, CONSTANT) else LINEAR

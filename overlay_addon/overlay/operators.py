@@ -67,6 +67,17 @@ class RecallOverlay(OnResult, Operator):
         self.tell(f"The panel has the settings of {result.name}")
 
 
+class StackOverlay(OnResult, Operator):
+    bl_idname = "motion_overlay.stack_overlay"
+    bl_label = "Stack Another"
+    bl_description = "Make this overlay the base, to put a second action on other parts of the body"
+
+    def run(self, context: Any) -> None:
+        result, panel = self.chosen_result(context), context.scene.motion_overlay
+        panel.base, panel.action = result, None
+        self.tell(f"{result.name} is the base now. Pick the next action, and its Body Parts")
+
+
 class AddBones(Operator):
     bl_idname = "motion_overlay.add_bones"
     bl_label = "Add Selected Bones"
@@ -102,4 +113,4 @@ class RemoveBone(Operator):
         context.scene.motion_overlay.bones.remove(self.index)
 
 
-CLASSES = [MakeOverlay, RecallOverlay, AddBones, RemoveBone]
+CLASSES = [MakeOverlay, RecallOverlay, StackOverlay, AddBones, RemoveBone]

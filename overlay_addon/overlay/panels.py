@@ -6,7 +6,7 @@ from ..interface import Panel, paragraphs
 from ..pickers import draw_picker
 from ..recipes import draw_result
 from .diagnostics import MakeCostImage, TogglePointClouds, shown_clouds
-from .operators import AddBones, MakeOverlay, RecallOverlay, RemoveBone, shown_result
+from .operators import AddBones, MakeOverlay, RecallOverlay, RemoveBone, StackOverlay, shown_result
 
 
 class OverlayPanel(Panel):
@@ -33,6 +33,7 @@ class OverlayPanel(Panel):
         paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
         if row := draw_result(layout, context, shown_result(context)):
             row.operator(RecallOverlay.bl_idname)
+            layout.operator(StackOverlay.bl_idname, icon="NLA_PUSHDOWN")
 
 
 class _Options(Panel):
@@ -72,6 +73,23 @@ class TimePanel(_Options):
         column.label(text="Action's range" if any(panel.action_range) else "Action's range: automatic")
         column.prop(panel, "action_range", index=0, text="From")
         column.prop(panel, "action_range", index=1, text="To")
+
+
+class ActionPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_action"
+    bl_label = "Performance"
+
+    def draw(self, context: Any) -> None:
+        column, panel = self.layout.column(), context.scene.motion_overlay
+        for name in ("mirror", "hold", "keep_hands"):
+            column.prop(panel, name)
+        form = self.form()
+        for name in ("speed", "footfall"):
+            form.prop(panel, name)
+        landing = form.column()
+        landing.active = panel.footfall > 0
+        landing.prop(panel, "foot")
+        landing.prop(panel, "moment")
 
 
 class SpacePanel(_Options):
@@ -116,4 +134,4 @@ class DiagnosticsPanel(_Options):
             self.layout.label(text=image.name)
 
 
-CLASSES = [OverlayPanel, PartsPanel, TimePanel, SpacePanel, ArmaturesPanel, DiagnosticsPanel]
+CLASSES = [OverlayPanel, PartsPanel, TimePanel, ActionPanel, SpacePanel, ArmaturesPanel, DiagnosticsPanel]

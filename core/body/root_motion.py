@@ -1,0 +1,116 @@
+"""Where a humanoid's travel is kept, and converting between root motion and walking in place."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..motion import kinematics, quat
+from ..motion.clip import Clip
+from ..motion.errors import MotionError
+from ..motion.filters import smooth
+from ..motion.options import Settings, option
+from ..motion.vectors import Array, length
+from .contacts import with_contacts_if_any
+from .floor import floor_velocity
+from .travel import GROUND, carrier, moved
+
+_AT_THE_HIPS = 0.4  # of a hip's distance from the chest and the knee together
+_STRAIGHT = 0.08  # of the distance covered: a path that strays less from a steady line is one
+_STEADYING = 0.4  # seconds
+_NO_TRAVEL = 0.1  # metres
+
+TRAVELS = {
+    "root-motion": ("Root Motion", "Travel over the ground, on the root bone if the rig has one"),
+    "in-place": ("In Place", "Stay on the spot, for a game that moves the character itself"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TravelSettings(Settings):
+    to: str = option("choice", "in-place", "Convert To", "What becomes of the travel", choices=TRAVELS)
+
+
+@dataclass(frozen=True, eq=False)
+class Converted:
+    clip: Clip
+    speed: float
+    """Metres a second over the ground, on average: what a game must move an in-place clip by."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def figures(self) -> list[str]:
+        return [f"Ground speed {self.speed:.2f} m/s"]
+
+
+def convert_travel(clip: Clip, settings: TravelSettings = TravelSettings()) -> Converted:
+    """Take the steady travel out of a clip, or give one that walks in place the travel that its feet show."""
+    clip = with_contacts_if_any(clip)
+    path = steady_path(clip)
+    travels = length(path - path[0]).max() > _NO_TRAVEL
+    if settings.to == "in-place":
+        if not travels:
+            raise MotionError(f"{clip.name} is in place already.")
+        result = on_root(_shifted(clip, path[0] - path), np.zeros_like(path))
+    else:
+        if not travels:
+            if not (clip.skeleton.roles and (sliding := floor_velocity(clip)).any()):
+                raise MotionError(f"{clip.name} has no travel to restore: no planted feet slide by under it.")
+            path = (clip.start - clip.times)[:, None] * sliding
+            clip = _shifted(clip, path)
+        result = on_root(clip, path - path[0])
+    speed = float(length(np.diff(path, axis=0)).sum() / clip.duration)
+    return Converted(replace(result, name=f"{clip.name}_{settings.to.replace('-', '_')}"), speed)
+
+
+def hips_joint(clip: Clip) -> int:
+    """The highest joint of the hierarchy that is part of the body. Any above it are root bones."""
+    roles = clip.skeleton.roles
+    if not roles:
+        return carrier(clip)
+    lineage, legs = clip.skeleton.lineage(roles.pelvis), roles.legs
+    points = clip.positions[:: max(1, len(clip) // 8)]
+    centre = points[:, [leg.hip for leg in legs]].mean(axis=1, keepdims=True)
+    size = length(points[0, [roles.chest, legs[0].knee]] - centre[0]).sum()
+    near = length(points[:, lineage] - centre).max(axis=0) < _AT_THE_HIPS * size
+    return lineage[int(near.argmax())] if near.any() else roles.pelvis
+
+
+def root_bone(clip: Clip) -> int | None:
+    """The joint above the hips that has the travel, or else would take it; None if the hips are the top."""
+    above = clip.skeleton.lineage(hips_joint(clip))[:-1]
+    return next((joint for joint in above if slides(clip, joint)), above[-1] if above else None)
+
+
+def slides(clip: Clip, joint: int) -> bool:
+    return bool(np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3)
+
+
+def steady_path(clip: Clip) -> Array:
+    """(frames, 3): the body's way over the ground, without the surge and sway of each stride. The ends are exact."""
+    path = clip.positions[:, hips_joint(clip)] * GROUND
+    line = np.linspace(path[0], path[-1], len(path))
+    is_straight = length(path - line).max() < _STRAIGHT * length(path[-1] - path[0])
+    return line if is_straight or len(path) < 3 else smooth(path, _STEADYING, clip.fps)
+
+
+def on_root(clip: Clip, path: Array) -> Clip:
+    """The same motion, with the root bone moving by (frames, 3) from where it starts, if there is one."""
+    if (root := root_bone(clip)) is None:
+        return clip
+    start = clip.positions[0, root] * GROUND + clip.positions[:, root] * (1 - GROUND)
+    return with_root_at(clip, root, hips_joint(clip), clip.world_rotations[:, root], start + path)
+
+
+def with_root_at(clip: Clip, root: int, hips: int, rotations: Array, positions: Array) -> Clip:
+    """A root bone put elsewhere in the world, under a body that stays. Controls that hang from it go along."""
+    for joint, turned, at in (
+        (root, rotations, positions),
+        (hips, clip.world_rotations[:, hips], clip.positions[:, hips]),
+    ):
+        clip = replace(clip, rotations=kinematics.impose(clip.skeleton.parents, clip.rotations, {joint: turned}))
+        clip = moved(clip, joint, quat.IDENTITY, clip.positions[:, joint], at)
+    return clip
+
+
+def _shifted(clip: Clip, shifts: Array) -> Clip:
+    return moved(clip, hips_joint(clip), quat.IDENTITY, np.zeros(3), shifts)

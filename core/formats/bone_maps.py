@@ -1,0 +1,35 @@
+"""A bone map as a JSON file."""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from ..motion.errors import FileError
+from .text import error_at, read_text, write_texts
+
+_FORMAT, _VERSION = "motion-overlay bone map", 1
+
+
+def read_bone_map(path: str | PathLike[str]) -> dict[str, str]:
+    """The name of the bone in each slot."""
+    path = Path(path)
+    try:
+        content = json.loads(read_text(path))
+    except json.JSONDecodeError as fault:
+        raise error_at(path, fault.lineno, f"this is not the JSON of a bone map ({fault.msg}).") from None
+    bones = content.get("bones") if isinstance(content, dict) else None
+    if not isinstance(bones, dict) or not all(isinstance(name, str | None) for name in bones.values()):
+        raise FileError(f'{path.name} is not a bone map: it needs "bones", with a bone\'s name for each slot.')
+    if content.get("version", _VERSION) != _VERSION:
+        raise FileError(f"{path.name} is a bone map of version {content['version']}. Update Motion Overlay to use it.")
+    return {slot: name for slot, name in bones.items() if name}
+
+
+def write_bone_map(bones: Mapping[str, str], path: str | PathLike[str]) -> Path:
+    path = Path(path)
+    if path.suffix.lower() != ".json":
+        raise FileError(f"A bone map is saved as a .json file, not as {path.name}.")
+    content = {"format": _FORMAT, "version": _VERSION, "bones": dict(bones)}
+    write_texts({path: json.dumps(content, indent=2, ensure_ascii=False) + "\n"})
+    return path

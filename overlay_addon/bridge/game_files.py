@@ -1,0 +1,137 @@
+"""A character and some of its actions to glTF or FBX, through Blender's own exporters."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core import FileError, MotionError
+from ...core.motion.resampling import limit_to_rate
+from .curves import HAS_SLOTS, slots_of
+from .reading import read_take
+from .rig import scene_fps
+from .source import Source
+from .writing import write_action
+
+SUFFIXES = (".glb", ".gltf", ".fbx")
+
+
+def export_for_game(sources: list[Source], path: Path) -> None:
+    """Each action keeps its name, starts at time 0 and ends on a whole frame. All are for one armature."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise FileError(f"{path.name} is not a {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file.")
+    scene = bpy.context.scene
+    with ExitStack() as undo:
+        actions = [undo.enter_context(_on_whole_frames(source)) for source in sources]
+        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        armature, collection = undo.enter_context(_stand_ins(sources[0].armature))
+        for source, action in zip(sources, actions, strict=True):
+            track = armature.animation_data_create().nla_tracks.new()
+            strip = track.strips.new(source.action.name, 0, action)
+            track.name = strip.name = source.action.name
+            if HAS_SLOTS:
+                strip.action_slot = slots_of(action)[0]
+        with _staging_folder(path) as scratch:
+            _export(scratch, collection.name)
+
+
+@contextmanager
+def _on_whole_frames(source: Source) -> Iterator[Any]:
+    """Exporters sample whole frames, so a loop must end on one to close. Every bone is keyed, so none lingers."""
+    take = read_take(source)
+    clip, fps = take.clip, scene_fps()
+    times = np.linspace(clip.start, clip.times[-1], max(1, round(clip.duration * fps)) + 1)
+    # The filter would open a closed seam.
+    smoothed = clip if source.action.use_cyclic else limit_to_rate(clip, fps)
+    action = write_action(replace(smoothed.sample(times), fps=fps), take, times, first_frame=0, root_is_placed=True)
+    try:
+        yield action
+    finally:
+        bpy.data.actions.remove(action)
+
+
+@contextmanager
+def _stand_ins(armature: Any) -> Iterator[tuple[Any, Any]]:
+    """Copies of the character's objects, without animation, which bear the originals' names meanwhile."""
+    view_layer = bpy.context.view_layer
+    copies = {thing: thing.copy() for thing in _character(armature)}
+    names = {thing: thing.name for thing in copies if not thing.library}
+    collection, active = bpy.data.collections.new(armature.name), view_layer.objects.active
+    try:
+        bpy.context.scene.collection.children.link(collection)
+        for thing, copy in copies.items():
+            collection.objects.link(copy)
+            copy.parent = copies.get(thing.parent)
+            copy.matrix_parent_inverse = thing.matrix_parent_inverse
+            copy.hide_viewport = False
+            for modifier in (m for m in copy.modifiers if m.type == "ARMATURE" and m.object == armature):
+                modifier.object = copies[armature]
+            if data := copy.animation_data:
+                data.use_tweak_mode, data.use_nla, data.action = False, True, None
+                for track in list(data.nla_tracks):
+                    data.nla_tracks.remove(track)
+        for thing, name in names.items():
+            thing.name = "Motion Overlay"
+            copies[thing].name = name
+        view_layer.objects.active = copies[armature]  # the exporters put the active object in Object Mode
+        yield copies[armature], collection
+    finally:
+        view_layer.objects.active = active
+        bpy.data.batch_remove([collection, *copies.values()])
+        for thing, name in names.items():
+            thing.name = name
+
+
+def _character(armature: Any) -> list[Any]:
+    """The armature, the empties above it, and the visible meshes that it carries or deforms."""
+
+    def belongs(thing: Any) -> bool:
+        deformed = any(modifier.type == "ARMATURE" and modifier.object == armature for modifier in thing.modifiers)
+        return thing.type == "MESH" and thing.visible_get() and (deformed or thing in armature.children_recursive)
+
+    found = dict.fromkeys([armature, *filter(belongs, bpy.context.scene.objects)])
+    for thing in list(found):
+        while thing := thing.parent:
+            found[thing] = None
+    return list(found)
+
+
+@contextmanager
+def _staging_folder(path: Path) -> Iterator[Path]:
+    """A .gltf names the files beside it, so write all under their own names elsewhere, and then move them."""
+    try:
+        if path.is_dir():
+            raise FileError(f"Cannot write {path}: it is a folder.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+            yield Path(folder) / path.name
+            for file in Path(folder).iterdir():
+                os.replace(file, path.with_name(file.name))
+    except OSError as fault:
+        raise FileError(f"Cannot write {path}: {fault.strerror}.") from None
+
+
+def _export(path: Path, collection: str) -> None:
+    exporters: Any = bpy.ops.export_scene
+    kind = "fbx" if path.suffix.lower() == ".fbx" else "gltf"
+    if kind not in dir(exporters):
+        raise MotionError(f"Blender's {kind.upper()} exporter is off. Turn it on under Preferences > Add-ons.")
+    options: dict[str, Any] = {
+        "export_format": "GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
+        "export_animation_mode": "NLA_TRACKS",
+        "export_anim_slide_to_zero": True,
+        "export_optimize_animation_keep_anim_object": True,
+    }
+    if kind == "fbx":
+        options = {"bake_anim_use_all_actions": False, "bake_anim_simplify_factor": 0, "add_leaf_bones": False}
+        options |= {"path_mode": "COPY", "embed_textures": True}
+    try:
+        getattr(exporters, kind)(filepath=str(path), collection=collection, **options)
+    except RuntimeError as fault:
+        raise FileError(f"Blender could not export {path.name}: {str(fault).strip().splitlines()[-1]}") from None

@@ -1,0 +1,102 @@
+"""Finding, checking, saving and loading a character's bone map."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ...core import MotionError
+from ...core.body.bone_map import bone_map, with_bone_map
+from ...core.formats.bone_maps import read_bone_map, write_bone_map
+from ..bridge import Take, find_source, read_take
+from ..bridge.stored import store_bone_map, stored_bone_map
+from ..interface import Operator
+from .settings import OnCharacter, playing_action
+
+
+def take_showing(armature: Any) -> Take:
+    """The action that an armature plays, or its rest pose if that moves no bone."""
+    try:
+        source = playing_action(armature) and find_source(playing_action(armature), armature)
+    except MotionError:
+        source = None
+    return read_take(source) if source else Take.at_rest(armature, bpy.context.scene.frame_start)
+
+
+def _replace_map(armature: Any, bones: dict[str, str] | None) -> None:
+    """Store these bones, or with None those that the rig's shape shows. A failure leaves the old map."""
+    old = stored_bone_map(armature)
+    store_bone_map(armature, {})
+    try:
+        clip = take_showing(armature).clip
+        clip = clip if bones is None else replace(clip, skeleton=with_bone_map(clip.skeleton, bones))
+        store_bone_map(armature, bone_map(replace(clip, name=armature.name)))
+    except MotionError:
+        store_bone_map(armature, old)
+        raise
+
+
+class FindBones(OnCharacter, Operator):
+    bl_idname = "motion_overlay.find_bones"
+    bl_label = "Find Bones"
+    bl_description = "Fill the map in from the rig's shape, in place of what it holds"
+
+    def run(self, context: Any) -> None:
+        armature = self.armature(context)
+        _replace_map(armature, None)
+        self.tell(f"Mapped {len(stored_bone_map(armature))} bones of {armature.name}")
+
+
+class ClearBoneMap(OnCharacter, Operator):
+    bl_idname = "motion_overlay.clear_bone_map"
+    bl_label = "Clear Map"
+    bl_description = "Forget the map, so that bones are found from the rig's shape each time"
+
+    def run(self, context: Any) -> None:
+        store_bone_map(self.armature(context), {})
+
+
+class _MapFile(OnCharacter):
+    filepath: StringProperty(name="File", description="The bone map", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.filepath = self.filepath or "bone_map.json"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: Any) -> None:
+        """The file browser needs no options."""
+
+    def path(self) -> str:
+        if not self.filepath:
+            raise MotionError("No file name was given.")
+        return bpy.path.abspath(self.filepath)
+
+
+class SaveBoneMap(_MapFile, Operator):
+    bl_idname = "motion_overlay.save_bone_map"
+    bl_label = "Save Map"
+    bl_description = "Write the map to a file, for another armature or for the command line's --map"
+    bl_options = set()
+
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+
+    def run(self, context: Any) -> None:
+        bones = bone_map(take_showing(self.armature(context)).clip)
+        self.tell(f"Wrote {write_bone_map(bones, bpy.path.ensure_ext(self.path(), '.json')).name}")
+
+
+class LoadBoneMap(_MapFile, Operator):
+    bl_idname = "motion_overlay.load_bone_map"
+    bl_label = "Load Map"
+    bl_description = "Fill the map in from a file"
+
+    def run(self, context: Any) -> None:
+        armature = self.armature(context)
+        _replace_map(armature, read_bone_map(self.path()))
+        self.tell(f"Mapped {len(stored_bone_map(armature))} bones of {armature.name}")
+
+
+CLASSES = [FindBones, ClearBoneMap, SaveBoneMap, LoadBoneMap]

@@ -1,0 +1,87 @@
+"""Retargeting a whole action, and converting between root motion and in place."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core import Clip, MotionError
+from ...core.body.root_motion import TravelSettings, convert_travel
+from ...core.overlay.retargeting import RetargetSettings, retarget_clip
+from ..bridge import Source, Take, find_source, make_cyclic, read_take, write_action
+from ..interface import Operator
+from ..pickers import name_property, picked_source
+from ..properties import given_values, values_of, with_options
+from ..recipes import Maker
+from .settings import OnCharacter, playing_action
+
+
+def _retarget(sources: list[Source], settings: RetargetSettings) -> Any:
+    """The first source only shows how the character stands and moves, and where it keeps its travel."""
+    like, clip = read_take(sources[0]), read_take(sources[1]).clip
+    result = retarget_clip(clip, like.clip, settings)
+    named = replace(result.clip, name=f"{clip.name}_{like.rig.armature.name}")
+    return write_action(named, like, np.full(len(named), like.clip.start), result.figures, root_is_placed=True)
+
+
+def _convert(sources: list[Source], settings: TravelSettings) -> Any:
+    take = read_take(sources[0])
+    result = convert_travel(take.clip, settings)
+    action = write_action(result.clip, take, remarks=result.figures)
+    if sources[0].action.use_cyclic:
+        make_cyclic(action, repeats=True)
+    return action
+
+
+RETARGET, TRAVEL = Maker("retarget", RetargetSettings, _retarget), Maker("travel", TravelSettings, _convert)
+
+
+def _example_of(armature: Any) -> Source:
+    """An action of the character's own. One that has none gets its rest pose as an action."""
+    action = playing_action(armature)
+    if RETARGET.made(action):
+        action = action.motion_overlay_recipe.sources[0].action or action
+    try:
+        if action:
+            return find_source(action, armature)
+    except MotionError:
+        pass  # it moves no bone
+    rest = Take.at_rest(armature, bpy.context.scene.frame_start)
+    pose: Clip = replace(rest.clip, name=f"{armature.name}_rest")
+    return find_source(write_action(pose, rest), armature)
+
+
+@with_options(RetargetSettings, remember=False)
+class Retarget(OnCharacter, Operator):
+    """Properties that a script leaves out come from the panel."""
+
+    bl_idname = "motion_overlay.retarget"
+    bl_label = "Retarget"
+    bl_description = "Make a new action in which the character plays the whole of another rig's action"
+
+    action: name_property("Action", "The name of the action to move")
+    action_armature: name_property("Action's Armature", "The name of the armature that it is for, if that is not clear")
+
+    def run(self, context: Any) -> None:
+        panel, armature = context.scene.motion_overlay_character, self.armature(context)
+        source = picked_source(panel, "action", self.action, self.action_armature, "No action is picked.")
+        settings = RetargetSettings(**values_of(panel, RetargetSettings) | given_values(self, RetargetSettings))
+        if source.armature == armature and not settings.mirror:
+            raise MotionError(f"{source.action.name} is on {armature.name} already. Pick the character to move it to.")
+        self.tell_of(RETARGET.make([_example_of(armature), source], settings))
+
+
+@with_options(TravelSettings, remember=False)
+class ConvertTravel(OnCharacter, Operator):
+    bl_idname = "motion_overlay.convert_travel"
+    bl_label = "Convert Travel"
+    bl_description = "Make a new action that stays in place, or one that travels as its feet show"
+
+    action: name_property("Action", "The name of the action. The one that the character plays unless given")
+
+    def run(self, context: Any) -> None:
+        self.tell_of(TRAVEL.make([self.played(context, self.action)], TravelSettings(to=self.to)))
+
+
+CLASSES = [Retarget, ConvertTravel]

@@ -1,0 +1,63 @@
+"""What the Character panel holds, on the scene."""
+
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, IntProperty, PointerProperty
+
+from ...core import MotionError
+from ...core.overlay.retargeting import RetargetSettings
+from ..bridge import Source, find_source
+from ..interface import named
+from ..pickers import action_picker, armature_picker, name_property
+from ..properties import with_options
+
+VERSION = 1
+
+
+class ChosenAction(bpy.types.PropertyGroup):
+    action: PointerProperty(type=bpy.types.Action, name="Action", description="An action to export")
+
+
+@with_options(RetargetSettings)
+class CharacterSettings(bpy.types.PropertyGroup):
+    version: IntProperty(default=VERSION, options={"HIDDEN"})
+    character: armature_picker("The character's armature. The active one unless picked")
+    action: action_picker("action", "The action to move to the character")
+    action_armature: armature_picker("The armature that the action was made for")
+    exported: CollectionProperty(type=ChosenAction, options={"HIDDEN"})
+
+
+def shown_character(context: Any) -> Any:
+    """The picked armature, or else the active object's; None if there is neither."""
+    active = context.view_layer.objects.active
+    of_active = active and (active if active.type == "ARMATURE" else active.find_armature())
+    return context.scene.motion_overlay_character.character or of_active
+
+
+def playing_action(armature: Any) -> Any:
+    return armature.animation_data.action if armature and armature.animation_data else None
+
+
+class OnCharacter:
+    """For operators that work on the character."""
+
+    character: name_property("Character", "The name of the character's armature. The panel's unless given")
+
+    def armature(self, context: Any) -> Any:
+        armature = named("objects", self.character) or shown_character(context)
+        if armature is None:
+            raise MotionError("No character is picked. Pick or select its armature.")
+        if armature.type != "ARMATURE":
+            raise MotionError(f"{armature.name} is not an armature.")
+        return armature
+
+    def played(self, context: Any, name: str = "") -> Source:
+        """The named action on the character, or else the one that it plays."""
+        armature = self.armature(context)
+        if not (action := named("actions", name) or playing_action(armature)):
+            raise MotionError(f"{armature.name} plays no action.")
+        return find_source(action, armature)
+
+
+CLASSES = [ChosenAction, CharacterSettings]
