@@ -36,6 +36,12 @@ class Review:
     def changed_since_marked(self, entry: Entry) -> bool:
         return entry.pair in self._marks and self._marks[entry.pair][1] != entry.digest
 
+    def next_unmarked(self, after: int) -> int | None:
+        """The index of the next result that has no mark, or has changed since. The search goes round."""
+        order = [(after + step) % len(self.entries) for step in range(1, len(self.entries) + 1)]
+        due = (n for n in order if not self.mark_of(self.entries[n]) or self.changed_since_marked(self.entries[n]))
+        return next(due, None)
+
     def mark(self, entry: Entry, mark: str) -> list[str]:
         """Save a mark; an empty one clears it. Returns warnings."""
         if mark not in ("", *MARKS):

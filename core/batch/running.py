@@ -185,7 +185,8 @@ class _Run:
         self.total, broken = len(sources) + len(pairs), dict[Path, str]()
         for source, outcome in self._each(sources.values(), self._start_preparing):
             if isinstance(outcome, Exception):
-                broken[source.path] = f"{source.label}: {_told(outcome)}"
+                told = _told(outcome)
+                broken[source.path] = told if told.startswith(source.label) else f"{source.label}: {told}"
             else:
                 self.shelf[source.path] = outcome
 

@@ -18,7 +18,7 @@ _MEASURES = (balance, flight, friction, foot_skate, self_collision, twitch)
 CHECKS = tuple(measures.__name__ for measures in _MEASURES)
 
 _ONE_FAULT = 0.15  # seconds: faults with less between them are told as one
-_SHORTEST = 0.2  # seconds
+_SHORTEST, _PADDING = 0.2, 0.15  # seconds
 _SLACK = 1.2  # looping and retiming change the size of a source's own flaws
 
 Levels = Mapping[Rule, Array]
@@ -88,20 +88,31 @@ def check(clip: Clip, against: Iterable[Clip] = ()) -> Verdict:
 
 
 def levels_of(source: Clip) -> Levels:
-    return {measure.rule: measure.sustained(source.fps).max(axis=0) for measure in _measured(source)}
+    return {measure.rule: measure.sustained(source.fps).max(axis=0) for measure in _measured(source[_live(source)])}
 
 
 def judge(clip: Clip, sources: Sequence[Levels]) -> Verdict:
     severities, faults = dict.fromkeys(CHECKS, 0.0), {name: list[Fault]() for name in CHECKS}
-    for measure in _measured(clip):
+    live = _live(clip)
+    for measure in _measured(clip[live]):
         rule, amounts = measure.rule, measure.sustained(clip.fps)
         levels = [source[rule] for source in sources]
         limits = np.maximum(_SLACK * np.max(levels, axis=0) + rule.margin, rule.harmless) if levels else rule.alone
         severities[rule.check] = max(severities[rule.check], float((amounts / limits).max()))
-        faults[rule.check] += _faults(clip, measure, amounts, amounts / limits)
+        faults[rule.check] += _faults(clip, live.start, measure, amounts, amounts / limits)
     checks = [Check(name, severities[name], tuple(sorted(faults[name], key=lambda f: f.frames))) for name in CHECKS]
     too_short = [f"{clip.name} lasts {clip.duration:.2f} s, too short for most faults to show."]
     return Verdict(tuple(checks), tuple(too_short * (clip.duration < _SHORTEST)))
+
+
+def _live(clip: Clip) -> slice:
+    """Capture may open or close on a few copies of one frame. They are padding, and no sudden start or stop."""
+    moves = np.flatnonzero(np.diff(clip.positions, axis=0).any(axis=(1, 2)))
+    if len(moves) < 3:
+        return slice(0, len(clip))
+    first, stop, most = int(moves[0]), int(moves[-1]) + 2, _PADDING * clip.fps
+    # The frame that is copied goes too: it may be a jump away from the next.
+    return slice(first + 1 if 0 < first < most else 0, stop - 1 if 0 < len(clip) - stop < most else len(clip))
 
 
 def _measured(clip: Clip) -> list[Measure]:
@@ -109,7 +120,7 @@ def _measured(clip: Clip) -> list[Measure]:
     return [measure for measures in _MEASURES for measure in measures(body)]
 
 
-def _faults(clip: Clip, measure: Measure, amounts: Array, severities: Array) -> Iterable[Fault]:
+def _faults(clip: Clip, skipped: int, measure: Measure, amounts: Array, severities: Array) -> Iterable[Fault]:
     over = (severities > 1).any(axis=1)
     for run in runs(over | without_blips(over, _ONE_FAULT, clip.fps)):
         peaks = severities[run].max(axis=0)
@@ -117,10 +128,11 @@ def _faults(clip: Clip, measure: Measure, amounts: Array, severities: Array) -> 
         # The middle of the peak, which is flat.
         tops = [np.flatnonzero(severities[run, column] == peaks[column]) for column in columns]
         frames = [run.start + int(top[len(top) // 2]) for top in tops]
+        first, last = skipped + run.start, skipped + run.stop - 1
         yield Fault(
-            frames=(run.start, run.stop - 1),
-            seconds=(float(clip.times[run.start]), float(clip.times[run.stop - 1])),
-            worst_frame=frames[0],
+            frames=(first, last),
+            seconds=(float(clip.times[first]), float(clip.times[last])),
+            worst_frame=skipped + frames[0],
             parts=tuple(dict.fromkeys(p for at in zip(frames, columns, strict=True) for p in measure.blame(*at))),
             severity=float(peaks.max()),
             description=measure.rule.wording.format(amounts[frames[0], columns[0]]),

@@ -12,7 +12,7 @@ from .dynamics import GRAVITY, Dynamics
 from .measure import Measure, Rule
 from .support import beyond_hull
 
-_BALANCE = Rule("balance", "the zero-moment point is {:.0f} cm outside the feet", alone=12, margin=3, harmless=5)
+_BALANCE = Rule("balance", "the zero-moment point is {:.0f} cm outside the feet", alone=12, margin=2, harmless=3)
 _FRICTION = Rule("friction", "the feet need a friction of {:.2f}", alone=1.0, margin=0.15, harmless=0.7)
 _FALL = Rule("flight", "the body is {:.0f}% of gravity off a free fall", alone=45, margin=15, harmless=25)
 _SPIN = Rule("flight", "angular momentum changes by {:.2f} m2/s in the air", alone=0.15, margin=0.05, lasting=0.05)
@@ -65,4 +65,4 @@ def flight(body: Dynamics) -> Iterator[Measure]:
 
 
 def _feet_down(body: Dynamics, frame: int) -> tuple[str, ...]:
-    return tuple(f"{side} foot" for side, down in zip(SIDES, body.support.down[frame], strict=True) if down.any())
+    return tuple(f"{side} foot" for side, down in zip(SIDES, body.support.down[frame], strict=True) if down)

@@ -32,7 +32,7 @@ def foot_skate(body: Dynamics) -> Iterator[Measure]:
     moves = velocity(smooth(points, _NOISE, clip.fps), clip.fps) - support.belt
     speeds = length(moves[..., :2]).min(axis=2) / np.sqrt(body.size)
     # A foot that skates is never found planted. But if the body is on the floor, one of its feet must be still.
-    stiller = np.where(support.down.any(axis=2), speeds, np.inf).argmin(axis=1)
+    stiller = np.where(support.down, speeds, np.inf).argmin(axis=1)
     bearing = contacts_of(clip).any(axis=2) | (np.eye(2, dtype=bool)[stiller] & body.loaded[:, None])
     sliding = speeds * bearing
     yield Measure(

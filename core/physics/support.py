@@ -10,12 +10,15 @@ from ..body.floor import floor_heights, floor_velocity
 from ..body.humanoid import body_size
 from ..body.travel import GROUND, track
 from ..motion.clip import Clip
+from ..motion.filters import smooth, velocity
 from ..motion.vectors import TINY, UP, Array, dot, length, unit
 
 # Metres, for a usual adult.
 _NEAR = 0.045  # a foot this near the floor may bear weight
 _BALL_ABOVE = 0.025
-_BEHIND_ANKLE, _PAST_BALL, _HALF_WIDTH = 0.07, 0.07, 0.05
+_BEHIND_ANKLE, _PAST_BALL, _HALF_WIDTH = 0.055, 0.055, 0.045
+_SWINGING = 1.0  # m/s faster than the other foot
+_NOISE = 0.015  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +28,17 @@ class Support:
     belt: Array
     """The floor's velocity: zero unless the clip walks in place."""
     down: Array
-    """(frames, 2, 2): the heels and balls that are planted or at floor height. A skating foot counts."""
+    """(frames, 2): the feet that are planted, or at floor height and not swinging past the other. One may skate."""
     soles: Array
     """(frames, 2, 4, 3): the corners of each foot, on the floor."""
 
     @property
     def grounded(self) -> Array:
-        return self.down.any(axis=(1, 2))
+        return self.down.any(axis=1)
 
     def corners(self) -> Array:
         """(frames, 8, 3): points whose hull is the support polygon. A lifted foot repeats the other's."""
-        lifted = ~self.down.any(axis=2)
-        return np.where(lifted[..., None, None], self.soles[:, ::-1], self.soles).reshape(-1, 8, 3)
+        return np.where(~self.down[..., None, None], self.soles[:, ::-1], self.soles).reshape(-1, 8, 3)
 
 
 def support_of(clip: Clip) -> Support:
@@ -54,7 +56,13 @@ def support_of(clip: Clip) -> Support:
 
     belt = floor_velocity(clip)
     carried_along = length(track(clip)[-1] - track(clip)[0]) > length(belt) * clip.duration / 2
-    return Support(floor, belt * (not carried_along), contacts_of(clip) | (heights < _NEAR * size), soles)
+    belt = belt * (not carried_along)
+
+    planted = contacts_of(clip).any(axis=2)
+    near = planted | (heights < _NEAR * size).any(axis=2)
+    speeds = length(velocity(smooth(feet, _NOISE, clip.fps), clip.fps) - belt).min(axis=2)
+    stillest = np.where(near, speeds, np.inf).min(axis=1, keepdims=True)
+    return Support(floor, belt, planted | (near & (speeds < stillest + _SWINGING * np.sqrt(size))), soles)
 
 
 def beyond_hull(points: Array, corners: Array) -> Array:

@@ -1,0 +1,104 @@
+"""One result at a time, on a mannequin of its own, over a preview range that fits it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+from ...core import Clip
+from ..bridge import assign, find_source, new_armature, read_take
+from ..bridge.skinning import bind
+from ..files.importing import add_action
+from ..loops.settings import _set_preview
+from ..paths.shapes import discard
+from ..stage import scenery
+from ..stage.mannequin import mannequin
+from ..stage.staging import WOOD
+
+_NAME = "Review"
+_KEY = "motion_overlay_review"
+
+
+def start(context: Any) -> None:
+    scene, state = context.scene, context.scene.motion_overlay_review
+    state.earlier_preview = (scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end)
+    state.earlier_frame = scene.frame_current
+
+
+def play(context: Any, clip: Clip) -> None:
+    scene, state = context.scene, context.scene.motion_overlay_review
+    with _selection_kept(context):
+        armature = new_armature(clip.skeleton, _NAME)
+    action = add_action(clip, armature, scene.frame_start, [])
+    assign(armature, action)
+    take = read_take(find_source(action, armature))
+    skin = mannequin(take.clip)
+    body = bpy.data.objects.new(_NAME, scenery.skin_mesh(_NAME, skin, scenery.body_materials(_NAME, WOOD)))
+    bind(body, take, skin.vertices, skin.weights)
+    body[_KEY] = state.version
+    armature.users_collection[0].objects.link(body)
+    armature.data.display_type, action.use_fake_user = "WIRE", False
+
+    _follow(context, state.armature, armature, take.rig.bones[clip.skeleton.roles.pelvis if clip.skeleton.roles else 0])
+    clear(context)
+    state.armature, state.action = armature, action
+    armature.name, body.name, action.name = _NAME, f"{_NAME} Mannequin", clip.name
+    scene.use_preview_range = True
+    _set_preview(scene, scene.frame_start, math.ceil(take.frames[-1]))
+    scene.frame_set(scene.frame_start)
+    _set_playing(context, True)
+
+
+def stop(context: Any) -> None:
+    scene, state = context.scene, context.scene.motion_overlay_review
+    _set_playing(context, False)
+    clear(context)
+    was_on, first, last = state.earlier_preview
+    _set_preview(scene, first, last)
+    scene.use_preview_range = bool(was_on)
+    scene.frame_set(state.earlier_frame)
+
+
+def clear(context: Any) -> None:
+    """An action that the user has given a use or a fake user stays."""
+    state = context.scene.motion_overlay_review
+    action, state.action = state.action, None
+    if state.armature:
+        discard([child for child in state.armature.children if _KEY in child])
+        data = state.armature.data
+        bpy.data.objects.remove(state.armature)
+        bpy.data.batch_remove([data] * (not data.users))
+    if action and not action.users:
+        bpy.data.actions.remove(action)
+
+
+def _follow(context: Any, old: Any, new: Any, pelvis: Any) -> None:
+    """The view travels with the body, unless the user has locked it to something. Removing the body frees it."""
+    view = context.space_data
+    if view and view.type == "VIEW_3D" and view.lock_object in (None, old):
+        if view.lock_object is None:
+            view.region_3d.view_distance = 3 * max(new.data.bones, key=lambda bone: bone.head_local.z).head_local.z
+        view.lock_object, view.lock_bone = new, pelvis.name
+
+
+def _set_playing(context: Any, playing: bool) -> None:
+    if not bpy.app.background and context.screen and context.screen.is_animation_playing != playing:
+        bpy.ops.screen.animation_play()
+
+
+@contextmanager
+def _selection_kept(context: Any) -> Iterator[None]:
+    objects = context.view_layer.objects
+    active, selected = objects.active, objects.selected.values()
+    mode = active.mode if active else "OBJECT"
+    try:
+        yield
+    finally:
+        for thing in objects.values():
+            if thing:
+                thing.select_set(thing in selected)
+        objects.active = active
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
