@@ -14,7 +14,7 @@ from ..core.overlay.comparisons import (
     video_times,
 )
 from .blender import BlenderAborted, in_blender
-from .flags import add_options, add_reading, given
+from .flags import add_options, add_reading, for_further, given
 from .progress import progress_bar
 from .report import Report
 
@@ -46,7 +46,9 @@ def run(args: argparse.Namespace) -> Report:
         raise SettingError(f"Give --label once for each of the {len(args.clips)} clips, or not at all.")
 
     report, reading = Report(), given(args, ReadSettings())
-    clips = [report.only_clip(read(path, reading)) for path in args.clips]
+    clips = [
+        report.only_clip(read(path, for_further(path, reading) if n else reading)) for n, path in enumerate(args.clips)
+    ]
     performers = [Performer(*pair) for pair in zip(args.label or _labels(args.clips), clips, strict=True)]
     if args.preset:
         performers = COMPARISONS[args.preset].performers(performers[0], performers[1], overlaying)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core import ReadSettings, WriteSettings
+from ..core.formats.asf import has_own_asf
 from ..core.motion.options import Option, Settings, TimeRange, options_of
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
@@ -38,6 +39,11 @@ def given(args: argparse.Namespace, settings: SomeSettings, prefix: str = "") ->
     return replace(
         settings, **{name: getattr(args, prefix + name) for name in options_of(settings) if prefix + name in args}
     )
+
+
+def for_further(path: Path, reading: ReadSettings) -> ReadSettings:
+    """How to read an input after the first: `--asf` is the first's, and only stands in where another has none."""
+    return replace(reading, asf=None) if reading.asf and has_own_asf(path) else reading
 
 
 def add_output(parser: argparse.ArgumentParser, required: bool = True) -> None:

@@ -4,8 +4,10 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ..core import Cycle, LoopSettings, ReadSettings, SettingError, WriteSettings, find_cycles, loop, read, write
+from ..core import Cycle, LoopSettings, ReadSettings, SettingError, WriteSettings, find_cycles, read, write
+from ..core.body.contacts import with_contacts_if_any
 from ..core.formats.writing import files_for
+from ..core.loops.baking import bake
 from .flags import add_options, add_output, add_reading, given
 from .progress import progress_bar
 from .report import Report
@@ -24,16 +26,15 @@ def run(args: argparse.Namespace) -> Report:
         raise SettingError("Name the file to write with -o, or ask for the cycles with --list.")
     report, settings, writing = Report(), given(args, LoopSettings()), given(args, WriteSettings())
     reading = read(args.clip, given(args, ReadSettings()))
-    clip = report.only_clip(reading)
+    clip = with_contacts_if_any(report.only_clip(reading))
+    with progress_bar("Finding cycles") as progress:
+        cycles = find_cycles(clip, settings, progress)
     if args.list:
-        with progress_bar("Finding cycles") as progress:
-            cycles = find_cycles(clip, settings, progress)
         report.lines += [f"--range {cycle.start:.3f}:{cycle.end:.3f}  {cycle}" for cycle in cycles]
         report.data["cycles"] = [_facts(cycle) for cycle in cycles]
     if args.output:
         files_for(args.output, sparing=reading.files)
-        with progress_bar("Finding cycles") as progress:
-            result = loop(clip, settings, writing.fps, progress)
+        result = bake(clip, cycles[0], settings, writing.fps)
         report.was_made(result, "travel", "closed", "slide")
         report.data["cycle"] = _facts(result.cycle)
         report.was_written(write(result.clip, args.output, writing))

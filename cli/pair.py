@@ -8,7 +8,7 @@ from typing import Any
 from ..core import ReadSettings, WriteSettings, read, write
 from ..core.formats.writing import files_for
 from ..core.motion.options import Settings
-from .flags import add_options, add_output, add_reading, given
+from .flags import add_options, add_output, add_reading, for_further, given
 from .report import Report
 
 
@@ -21,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser, first: str, second: str, sett
 
 
 def run(args: argparse.Namespace, make: Callable[..., Any], defaults: Settings, *facts: str) -> Report:
-    first, second = (read(path, given(args, ReadSettings())) for path in (args.first, args.second))
+    reading = given(args, ReadSettings())
+    first, second = read(args.first, reading), read(args.second, for_further(args.second, reading))
     files_for(args.output, sparing=first.files + second.files)
     report = Report()
     result = make(report.only_clip(first), report.only_clip(second), given(args, defaults))

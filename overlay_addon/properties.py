@@ -46,7 +46,12 @@ def values_of(holder: Any, settings: type[Settings], names: Collection[str] | No
 
 def given_values(operator: Any, settings: type[Settings]) -> dict[str, Any]:
     """The options that a script gave an operator."""
-    return values_of(operator, settings, names=list(operator.properties.keys()))
+    given = values_of(operator, settings, names=list(operator.properties.keys()))
+    for name, declared in options_of(settings).items():
+        if name in given and declared.kind == "range":  # a script's 0 is the very start; below it is open
+            first, last = map(_as_typed, getattr(operator, name))
+            given[name] = (first if first >= 0 else None, last if last > 0 else None)
+    return given
 
 
 def show(holder: Any, settings: Settings, skip: Collection[str] = ()) -> None:
@@ -75,7 +80,7 @@ def _property(declared: Option, flags: set[Any]) -> Any:
             return IntProperty(default=declared.default, min=int(declared.low), **common)
         case "range":
             common["description"] += ". 0 leaves an end open"
-            return FloatVectorProperty(size=2, min=0, unit="TIME_ABSOLUTE", **common)
+            return FloatVectorProperty(size=2, min=-1 if flags else 0, unit="TIME_ABSOLUTE", **common)
         case "path" | "text":
             return StringProperty(default=declared.default or "", **common)
     common["description"] += " (0 is automatic)" * optional

@@ -1,6 +1,7 @@
 """Every result keeps its sources and settings on its action, so that it can be made again after a change."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -101,14 +102,31 @@ class MakeAgain(Operator):
         self.tell_of(_MAKERS[recipe.kind].make(sources, settings, **json.loads(recipe.extras)))
 
 
+class FitRange(Operator):
+    bl_idname = "motion_overlay.fit_range"
+    bl_label = "Fit Frame Range"
+    bl_description = "This action lasts longer than the scene. End the scene where it ends"
+
+    result: name_property("Result", "The name of the action")
+
+    def run(self, context: Any) -> None:
+        if not self.result:
+            raise MotionError("No action was named.")
+        context.scene.frame_end = math.ceil(named("actions", self.result).frame_range[1])
+
+
 def draw_result(layout: Any, context: Any, action: Any) -> Any:
     """A result's figures and warnings over a row that holds Make Again. Returns the row, or None without a result."""
     if action is None:
         return None
     notes_on(layout, context, action)
+    if action.frame_range[1] > context.scene.frame_end + 1:
+        layout.operator(FitRange.bl_idname, icon="TIME").result = action.name
     row = layout.row(align=True)
     row.operator(MakeAgain.bl_idname).result = action.name
     return row
 
 
-REGISTRATION = Registration([Ingredient, Recipe, MakeAgain], [(bpy.types.Action, "motion_overlay_recipe", Recipe)])
+REGISTRATION = Registration(
+    [Ingredient, Recipe, MakeAgain, FitRange], [(bpy.types.Action, "motion_overlay_recipe", Recipe)]
+)

@@ -1,6 +1,6 @@
 """Whether a clip walks or runs, when, and with what stride period."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,8 @@ _LONGEST_PAUSE = 0.8  # seconds on both feet within a walk
 _STRIDES = (0.35, 3.0)  # seconds, shortest and longest
 _LEAST_SWING = 0.06  # metres by which the feet's separation varies, RMS
 _REGULAR = 0.3  # mismatch from one stride to the next, where unrelated poses give 1
+_SLOW_MOTION = 4.5  # 120 fps capture, played a key a frame at 24 or 30 fps
+_A_FEW_STEPS = 1.5  # metres
 _SEARCH_FPS = 40
 
 
@@ -43,6 +45,20 @@ def gait_of(clip: Clip) -> Gait:
     # Repeats are finer than passes, but a short, turning or changing walk may not repeat.
     repeated = _period_of_repeats(separation, stepping, clip.fps, longest=1.3 * counted if counted else _STRIDES[1])
     return Gait(repeated or counted, stepping)
+
+
+def slow_motion_warnings(clip: Clip) -> list[str]:
+    """A warning if a clip has no stride at its own speed but walks at several times that, as after a bad import."""
+    travels = length(np.ptp(landmarks.hips(clip).mean(axis=1), axis=0)) > _A_FEW_STEPS * body_size(clip)
+    if not travels or gait_of(clip).period:
+        return []
+    period = gait_of(replace(clip, fps=_SLOW_MOTION * clip.fps, contacts=None)).period
+    if not period or period * _SLOW_MOTION < _STRIDES[1]:
+        return []
+    return [
+        f"{clip.name} takes {period * _SLOW_MOTION:.1f} s a stride, so it seems to play too slowly. "
+        "Check its frame rate; Blender's own BVH importer needs Scale FPS."
+    ]
 
 
 def foot_separation(clip: Clip, heading: Array) -> Array:

@@ -41,8 +41,7 @@ def find_asf(motion: Path, text: str) -> Path:
     """The skeleton beside a motion: of the same name, named in its header, its subject's, or the only one there."""
     beside = {path.stem.lower(): path for path in sorted(motion.parent.iterdir()) if path.suffix.lower() == ".asf"}
     named = re.search(r"#!OML:ASF.*?([^\\/\s][^\\/\n]*)\.asf", text[:1000], re.I)
-    stem = motion.stem.lower()
-    subjects = [stem[: gap.start()] for gap in re.finditer(r"[-_ .]", stem)][::-1]
+    stem, *subjects = _subjects(motion)
     for candidate in (stem, *subjects, named and named[1].lower()):
         if candidate in beside:
             return beside[candidate]
@@ -51,6 +50,18 @@ def find_asf(motion: Path, text: str) -> Path:
         return next(iter(beside.values()))
     expected = " or ".join(f"{name}.asf" for name in dict.fromkeys([motion.stem, *subjects[-1:]]))
     raise FileError(f"{motion.name} needs its ASF skeleton. Put {expected} beside it, or name the file (--asf).")
+
+
+def has_own_asf(motion: Path) -> bool:
+    """Whether a skeleton beside this motion bears its name or its subject's."""
+    stems = {path.stem.lower() for path in motion.parent.glob("*") if path.suffix.lower() == ".asf"}
+    return not stems.isdisjoint(_subjects(motion))
+
+
+def _subjects(motion: Path) -> list[str]:
+    """The file's name, then ever shorter beginnings of it."""
+    stem = motion.stem.lower()
+    return [stem, *[stem[: gap.start()] for gap in re.finditer(r"[-_ .]", stem)][::-1]]
 
 
 def words_by_line(text: str) -> list[Line]:

@@ -1,6 +1,6 @@
 """A clip to a capture file, in the units, axes and channel orders that it came with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -42,6 +42,7 @@ def write(clip: Clip, path: str | PathLike[str], settings: WriteSettings = Write
     conventions = clip.skeleton.conventions
     clip = to_file_space(clip, settings.out_scale or conventions.metres_per_unit, settings.out_up or conventions.up)
     texts = [bvh_text(clip)] if len(files) == 1 else acclaim_texts(clip, files[1].name)[::-1]
+    _spare_shared_skeleton(files, texts)
     write_texts(dict(zip(files, texts, strict=True)))
     return files
 
@@ -56,6 +57,14 @@ def files_for(path: str | PathLike[str], sparing: Iterable[Path] = ()) -> list[P
         if any(file.exists() and file.samefile(source) for file in files):
             raise FileError(f"Writing {path.name} would overwrite the input {source}. Choose another name.")
     return files
+
+
+def _spare_shared_skeleton(files: list[Path], texts: Sequence[str]) -> None:
+    """An ASF that has no motion of its own name is some subject's, and other motions need it."""
+    if len(files) > 1 and files[1].is_file() and not files[0].exists() and files[1].read_bytes() != texts[1].encode():
+        raise FileError(
+            f"Writing {files[0].name} would replace {files[1].name}, another skeleton. Choose another name."
+        )
 
 
 def _with_one_root(clip: Clip) -> Clip:

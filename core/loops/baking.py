@@ -6,6 +6,7 @@ import numpy as np
 
 from ..body.contacts import with_contacts_if_any
 from ..body.foot_lock import foot_slide, lock_feet
+from ..body.gait import slow_motion_warnings
 from ..body.travel import carrier, moved, shifted, track
 from ..matching.pieces import Piece, chain
 from ..motion import quat
@@ -16,6 +17,7 @@ from ..motion.progress import Progress, unwatched
 from ..motion.resampling import MOST_FRAMES, limit_to_rate
 from ..motion.vectors import Array
 from . import steering, variation
+from .centring import centred
 from .finding import Cycle, find_cycles
 from .settings import LoopSettings
 
@@ -26,12 +28,14 @@ _RUN_UP = 1.0  # seconds of repeats before and after, in which the filters and t
 @dataclass(frozen=True, eq=False)
 class Loop:
     clip: Clip
-    """Starts at time 0, where the cycle starts."""
+    """Starts at time 0."""
     cycle: Cycle
     travel: str
     """What became of the cycle's travel: "straight", "keep" or "in-place"."""
     closed: bool
     """Whether the last frame repeats the first, carried on by the loop's travel."""
+    centred: bool
+    """Whether it was moved to the origin and turned to face -Y."""
     slide: tuple[float, float] | None
     """How fast planted feet slide, in m/s, in the source and in the loop. None for a body that is not human."""
     warnings: tuple[str, ...]
@@ -64,7 +68,7 @@ def loop(
 
 def bake(clip: Clip, cycle: Cycle, settings: LoopSettings, fps: float | None = None) -> Loop:
     """`loop`, for a cycle that has been found."""
-    fps = clip.fps if fps is None else fps
+    retimed, fps = fps is not None, clip.fps if fps is None else fps
     if not 0 < fps < np.inf:
         raise SettingError(f"The frame rate must be above zero, not {fps:g}.")
     period = max(2, round(cycle.period * fps))
@@ -81,12 +85,20 @@ def bake(clip: Clip, cycle: Cycle, settings: LoopSettings, fps: float | None = N
     if settings.travel == "in-place":
         result = _in_place(result, piece, period, varies)
 
-    warnings = cycle.warnings + ["One cycle cannot vary. Bake more of them."] * (settings.variation > 0 and not varies)
+    for_a_game = retimed and frames == period
+    if is_centred := settings.place == "origin" or (
+        settings.place == "auto" and (settings.travel == "in-place" or for_a_game)
+    ):
+        result = centred(result, turns=bool(cut.turn))
+
+    warnings = cycle.warnings + (slow_motion_warnings(clip) if cycle.warnings and clip.skeleton.roles else [])
+    warnings += ["One cycle cannot vary. Bake more of them."] * (settings.variation > 0 and not varies)
     return Loop(
         clip=result,
         cycle=cycle,
         travel="in-place" if settings.travel == "in-place" or not cut.travels else "keep" if cut.turn else "straight",
         closed=not varies and frames % period == 0 and settings.seam != "none",
+        centred=is_centred,
         slide=(foot_slide(clip), foot_slide(piece.clip)) if clip.skeleton.roles else None,
         warnings=tuple(warnings),
         _source_times=piece.times[: frames + 1],

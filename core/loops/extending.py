@@ -21,11 +21,11 @@ _LOCK_IN = 0.2  # seconds before the first seam's reach, over which the foot loc
 
 
 def extended(
-    clip: Clip, seconds: float, settings: CycleSettings = CycleSettings(), lock: bool = True
+    clip: Clip, seconds: float, settings: CycleSettings = CycleSettings(), lock: bool = True, cycle: Cycle | None = None
 ) -> tuple[Piece, Cycle | None]:
-    """The clip, lasting at least this long: as it is up to its best cycle's end, then repeats, then its own ending.
+    """The clip, lasting at least this long: as it is up to a cycle's end, then repeats of that, then its own ending.
 
-    Also the cycle that was repeated, if any was.
+    Also the cycle that was repeated, if any was: the one given, or else the best.
     """
     if clip.duration >= seconds - 0.5 / clip.fps:
         return Piece(clip, clip.times), None
@@ -35,7 +35,7 @@ def extended(
         times = np.minimum(clip.start + np.arange(int(seconds * clip.fps) + 2) / clip.fps, clip.times[-1])
         return Piece(clip.sample(times), times), None
 
-    cycle = cycle_to_go_on_with(clip, settings)
+    cycle = cycle or cycle_to_go_on_with(clip, settings)
     first, last = frames_of(clip, cycle)
     repeat = steering.cut(clip, cycle, "auto")
     # The first repeat goes back to the cycle's start, where the body faced otherwise and a sloping floor lay lower.

@@ -10,7 +10,7 @@ from ..body.contacts import with_contacts_if_any
 from ..body.floor import floor_velocity
 from ..body.travel import track
 from ..matching.distance import Clouds, best_turns, paired_distances, search_skip
-from ..matching.points import pose_points, size_of, steady_points
+from ..matching.points import size_of, steady_points, with_fingertips
 from ..motion.clip import Clip
 from ..motion.errors import SettingError
 from ..motion.progress import Progress, unwatched
@@ -69,12 +69,14 @@ class Cycle:
 def find_cycles(clip: Clip, settings: CycleSettings = CycleSettings(), progress: Progress = unwatched) -> list[Cycle]:
     """Distinct cycles of any body's clip, the best first. There is always at least one."""
     clip = with_contacts_if_any(clip)
-    points, skip = pose_points(clip) / size_of(clip), search_skip(clip.fps)
+    points, skip = with_fingertips(clip) / size_of(clip), search_skip(clip.fps)
     first, last = _fixed_ends(clip, settings)
     lowest, highest = (settings.shortest * clip.fps, settings.longest * clip.fps)
     if first is not None and last is not None:
         lowest = highest = last - first
     room = (len(clip) - 1 if last is None else last) - (first or 0)
+    if (first is None) != (last is None) and room < lowest:
+        raise SettingError(f"That end leaves {room / clip.fps:.2f} s of {clip.name}, less than the shortest period.")
     lags = np.arange(max(1, round(min(lowest, room - skip) / skip)), max(1, round(min(highest, room) / skip)) + 1)
 
     grid = np.arange((first or last or 0) % skip, len(clip), skip)

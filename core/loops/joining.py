@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..body.contacts import with_contacts, with_contacts_if_any
+from ..body.floor import floor_velocity
 from ..body.foot_lock import foot_slide, lock_feet
 from ..body.retarget import retarget, same_build
+from ..body.travel import shifted, track
 from ..matching.distance import Clouds, best_turns, distance_matrix
 from ..matching.pieces import Piece, chain
 from ..matching.points import pose_points, size_of, steady_points
 from ..motion.clip import Clip
+from ..motion.filters import smooth
 from ..motion.resampling import resample
-from ..motion.vectors import Array
+from ..motion.vectors import Array, length
 from .baking import slide_figures
 from .finding import WINDOW
 from .settings import JoinSettings
@@ -20,6 +23,7 @@ from .steering import heights
 
 _LOSS = 0.015  # metres of mismatch, for a usual adult, that it is worth to keep a second more of the clips
 _FAR_APART = 0.12  # likewise
+_STEADYING = 0.4  # seconds: what is slower than this is travel
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,11 @@ def join(first: Clip, second: Clip, settings: JoinSettings = JoinSettings()) -> 
         else retarget(second, first)
     )
     fitted = resample(fitted, first.fps)
+    # A treadmill has one speed, so clips that walk in place are joined over the ground.
+    walked = [_over_the_ground(clip) for clip in (first, fitted)]
+    had_treadmill = walked[0] is not first or walked[1] is not fitted
+    in_place = had_treadmill and all(length(np.ptp(track(clip), axis=0)) < size_of(clip) for clip in (first, fitted))
+    first, fitted = walked
 
     reach = [min(round(settings.search * clip.fps), len(clip) // 2) for clip in (first, fitted)]
     exits, entries = len(first) - 1 - np.arange(reach[0] + 1), np.arange(reach[1] + 1)
@@ -70,15 +79,27 @@ def join(first: Clip, second: Clip, settings: JoinSettings = JoinSettings()) -> 
     rise = float(heights(first)[leave] - heights(fitted)[enter])
     both = chain([Piece.cut(first, 0, leave, turn, rise), Piece.cut(fitted, enter, len(fitted) - 1)], settings.blend)
     clip = lock_feet(both.clip) if settings.lock_feet and first.skeleton.roles else both.clip
-    gap = distances[row, column]
+    slide = ((foot_slide(first) + foot_slide(fitted)) / 2, foot_slide(clip)) if first.skeleton.roles else None
+    warnings = []
+    if (gap := distances[row, column]) > _FAR_APART:
+        warnings.append(f"The two are {100 * gap:.0f} cm apart at their nearest, so the seam may show.")
+    if in_place:
+        steady = smooth(track(clip), _STEADYING, clip.fps)
+        clip = shifted(clip, steady[0] - steady)
+    elif had_treadmill:
+        warnings.append("One of the two walks in place. It was given the travel that its feet show.")
     return Joined(
         clip=replace(clip, name=f"{first.name}_then_{second.name}"),
         cut=(float(first.times[leave]), float(fitted.times[enter])),
-        slide=((foot_slide(first) + foot_slide(fitted)) / 2, foot_slide(clip)) if first.skeleton.roles else None,
-        warnings=(f"The two are {100 * gap:.0f} cm apart at their nearest, so the seam may show.",)
-        * bool(gap > _FAR_APART),
+        slide=slide,
+        warnings=tuple(warnings),
         _source_times=np.minimum(clip.times, first.times[leave]),
     )
+
+
+def _over_the_ground(clip: Clip) -> Clip:
+    sliding = floor_velocity(clip) if clip.skeleton.roles else np.zeros(3)
+    return shifted(clip, (clip.start - clip.times)[:, None] * sliding) if sliding.any() else clip
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,11 @@ from ..body.floor import floor_heights
 from ..body.humanoid import body_size
 from ..body.travel import carrier
 from ..motion.clip import Clip
-from ..motion.vectors import UP, Array, length
+from ..motion.vectors import UP, Array, length, unit
 
 _MOST_POINTS = 24
 _USUAL_SPREAD = 0.55  # metres, RMS: how far an adult's joints lie from their middle
+_HAND = 0.15  # metres from wrist to fingertips
 _NOSE = np.array([0.0, -0.12, 0.05])  # any point off the head's axis makes its turns visible
 
 
@@ -29,6 +30,16 @@ def pose_points(clip: Clip) -> Array:
     ]
     points = np.concatenate([*pairs, clip.positions[:, middles], nose[:, None]], axis=1)
     return points - floor_heights(clip)[:, None, None] * UP
+
+
+def with_fingertips(clip: Clip) -> Array:
+    """`pose_points` and a human's fingertips, which show a wave from the wrist, or a hand that flips in the capture."""
+    points, roles, offsets = pose_points(clip), clip.skeleton.roles, clip.skeleton.offsets
+    if roles is None:
+        return points
+    wrists, floor = [arm.wrist for arm in roles.arms if arm.wrist is not None], floor_heights(clip)[:, None] * UP
+    tips = [clip.point(wrist, _HAND * body_size(clip) * unit(offsets[wrist])) - floor for wrist in wrists]
+    return np.concatenate([points, *(tip[:, None] for tip in tips)], axis=1)
 
 
 def steady_points(clip: Clip) -> Array:

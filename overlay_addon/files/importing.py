@@ -11,6 +11,7 @@ from bpy_extras.io_utils import poll_file_object_drop
 
 from ...core import Clip, FileError, MotionError, Reading, ReadSettings, read
 from ...core.body.retarget import same_build
+from ...core.formats.asf import has_own_asf
 from ..bridge import Take, assign, fitted_to, new_armature, note_of, write_action
 from ..interface import Operator
 from ..properties import values_of, with_options
@@ -82,9 +83,12 @@ class ImportMotion(Operator):
         paths = paths or [Path(bpy.path.abspath(self.filepath))]
         skeletons = [path for path in paths if path.suffix.lower() == ".asf"]
         settings = ReadSettings(**values_of(self, ReadSettings))
-        if len(skeletons) == 1 and not settings.asf:
-            settings = replace(settings, asf=skeletons[0])
-        return [read(path, settings) for path in [path for path in paths if path not in skeletons] or paths]
+        motions = [path for path in paths if path not in skeletons] or paths
+        if len(motions) == 1 and settings.asf:
+            return [read(motions[0], settings)]
+        # Among several, a skeleton that was chosen only stands in for a motion that has none of its own.
+        spare = settings.asf or (skeletons[0] if len(skeletons) == 1 else None)
+        return [read(path, replace(settings, asf=None if has_own_asf(path) else spare)) for path in motions]
 
     def _tell_of(self, actions: list[Any]) -> None:
         notes = {action.name: note_of(action) for action in actions}

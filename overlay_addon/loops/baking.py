@@ -1,11 +1,15 @@
 """Baking loops, and joining actions."""
 
+from dataclasses import replace
 from typing import Any
 
 from bpy.props import BoolProperty
 
-from ...core import JoinSettings, LoopSettings, join, loop
+from ...core import CycleSettings, JoinSettings, LoopSettings, MotionError, join, loop
+from ...core.body.travel import GROUND, shifted
+from ...core.motion.options import options_of
 from ..bridge import Source, make_cyclic, read_take, scene_fps
+from ..bridge.spans import keys_checksum
 from ..interface import Operator
 from ..pickers import name_property, picked_source
 from ..properties import given_values, values_of, with_options
@@ -16,6 +20,12 @@ from .finding import OnSource
 def _loop(sources: list[Source], settings: LoopSettings, for_game: bool = False) -> Any:
     take = read_take(sources[0])
     result = loop(take.clip, settings, scene_fps() if for_game else None)
+    if result.centred:  # on its object, wherever that stands
+        result = replace(result, clip=shifted(result.clip, take.worlds[0, :3, 3] * GROUND))
+    if for_game and not result.closed:
+        result = replace(
+            result, warnings=(*result.warnings, "Only whole cycles with a seam and no variation can be cyclic.")
+        )
     action = deliver(result, take)
     if for_game and result.closed:
         make_cyclic(action, repeats=result.travel != "keep")
@@ -45,8 +55,11 @@ class BakeLoop(OnSource, Operator):
     def run(self, context: Any) -> None:
         panel, given = context.scene.motion_overlay_loops, given_values(self, LoopSettings)
         source, shown = panel.picked(self.source, self.armature), panel.chosen()
-        if source.action != panel.source:  # the panel's cycle is another action's
+        # The panel's cycle is not wanted for another action, or with a search of the script's own.
+        if source.action != panel.source or given.keys() & options_of(CycleSettings):
             shown["range"] = None
+        elif panel.found and panel.checksum != str(keys_checksum(source.action, source.slot)):
+            raise MotionError(f"{source.action.name} has changed since its cycles were found. Find them again.")
         if scripted_length := bool({"cycles", "seconds", "for_game"} & set(self.properties.keys())):
             shown |= {"cycles": 1, "seconds": None}
         for_game = self.for_game if scripted_length else panel.length == "game"

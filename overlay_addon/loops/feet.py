@@ -45,7 +45,8 @@ class ToggleContacts(OnSource, Operator):
         markers, shown = context.scene.timeline_markers, contact_markers(context.scene)
         for marker in shown:
             markers.remove(marker)
-        if shown:
+        if shown and not self.source:
+            self.tell("Removed the contact markers")
             return
         take = read_take(context.scene.motion_overlay_loops.picked(self.source, self.armature))
         events = footfalls(take.clip)

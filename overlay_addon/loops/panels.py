@@ -96,7 +96,7 @@ class BakePanel(_Options):
 
     def draw(self, context: Any) -> None:
         form, panel = self.form(), context.scene.motion_overlay_loops
-        for name in ("travel", "seam", "lock_feet", "variation", "seed"):
+        for name in ("travel", "place", "seam", "lock_feet", "variation", "seed"):
             form.prop(panel, name)
         form.prop(panel, "source_armature")
 

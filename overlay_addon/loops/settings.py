@@ -13,10 +13,12 @@ from bpy.props import (
     IntProperty,
     IntVectorProperty,
     PointerProperty,
+    StringProperty,
 )
 
 from ...core import Cycle, GaitBlendSettings, JoinSettings, LoopSettings
 from ..bridge import Source, Take
+from ..bridge.spans import keys_checksum
 from ..pickers import action_picker, armature_picker, picked_source
 from ..properties import values_of, with_options
 
@@ -68,6 +70,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
     source: action_picker("source", "The action to loop, join or clean up", _forget_cycles)
     source_armature: armature_picker("The armature that plays the action, and will play the result")
     found: CollectionProperty(type=FoundCycle, options={"HIDDEN"})
+    checksum: StringProperty(description="Of the keys in which the cycles were found", options={"HIDDEN"})
     index: IntProperty(name="Cycle", description="The cycle to bake", update=_follow_choice, options=set())
     length: EnumProperty(name="Length", description="How much to bake", items=_LENGTHS, default="cycles", options=set())
     join: PointerProperty(type=JoinPanelSettings, options={"HIDDEN"})
@@ -100,7 +103,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
             for entry in fields(Cycle):
                 setattr(row, entry.name, getattr(cycle, entry.name))
             row.first_frame, row.last_frame = take.frame_at(cycle.start), take.frame_at(cycle.end)
-        self.index = 0
+        self.index, self.checksum = 0, str(keys_checksum(take.source.action, take.source.slot))
 
     def start_preview(self, scene: Any) -> None:
         self.earlier_preview = (scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end)

@@ -8,13 +8,15 @@ from bpy.props import EnumProperty, StringProperty
 from ...core import MotionError
 from ...core.motion.errors import suggestion
 from ...core.paths.interpolation import METHODS, InterpolationSettings
-from ..bridge import assign, note_of, write_action
-from ..bridge.spans import playing_source
+from ..bridge import Source, read_take, write_action
+from ..bridge.points import with_rotation_orders
+from ..bridge.spans import playing_source, take_within
 from ..interface import Operator, named
 from ..overlay.operators import selected_bones
 from ..properties import values_of, with_options
-from .display import interpolated, list_points, points_of, take_in_range
-from .settings import KINDS, needed_armature
+from ..recipes import Maker
+from .display import interpolated, list_points, points_of
+from .settings import KINDS, frame_range, needed_armature
 from .watching import catch_up
 
 _CHOICES = [
@@ -111,6 +113,18 @@ class TickPoints(_OnList):
         catch_up(context.scene)
 
 
+def _bake(sources: list[Source], settings: InterpolationSettings, frames: list[int]) -> Any:
+    take = take_within(with_rotation_orders(read_take(sources[0])), *frames)
+    result = interpolated(take, settings)
+    span = f"frames {take.frames[0]:.0f} to {take.frames[-1]:.0f}"
+    return write_action(
+        result.clip, take, remarks=[f"{METHODS[settings.method][0]} of {take.clip.name}, {span}", result.figure]
+    )
+
+
+INTERPOLATION = Maker("interpolation", InterpolationSettings, _bake)
+
+
 @with_options(InterpolationSettings)
 class BakeInterpolation(OnArmature, Operator):
     bl_idname = "motion_overlay.bake_interpolation"
@@ -119,14 +133,9 @@ class BakeInterpolation(OnArmature, Operator):
 
     def run(self, context: Any) -> None:
         armature, settings = self.chosen(context), InterpolationSettings(**values_of(self, InterpolationSettings))
-        take = take_in_range(context.scene, armature)
-        result = interpolated(take, settings)
-        frames = f"frames {take.frames[0]:.0f} to {take.frames[-1]:.0f}"
-        remarks = [f"{METHODS[settings.method][0]} of {take.clip.name}, {frames}", result.figure]
-        action = write_action(result.clip, take, remarks=remarks)
-        assign(armature, action)
+        action = INTERPOLATION.make([playing_source(armature)], settings, frames=list(frame_range(context.scene)))
         catch_up(context.scene)
-        self.tell(f"Made {action.name}", note_of(action).warnings.splitlines())
+        self.tell_of(action)
 
 
 CLASSES = [ShowPaths, RefreshPaths, TickPoints, BakeInterpolation]

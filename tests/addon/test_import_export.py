@@ -137,3 +137,12 @@ def test_bad_export_names_the_cause(files, tmp_path):
     with pytest.raises(RuntimeError, match="Did you mean 'walk'"):
         ops.export_motion(filepath=out, action="wakl")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_chosen_skeleton_is_not_forced_on_a_motion_that_has_its_own(tmp_path):
+    write(sample("jog")[:5], tmp_path / "short.amc")
+    write(resized(sample("jog")[:5], 1.2), tmp_path / "tall.amc")
+    many(tmp_path, "short.asf", "short.amc", "tall.amc")
+    assert bpy.data.objects["tall"].dimensions.z == pytest.approx(
+        1.2 * bpy.data.objects["short"].dimensions.z, rel=0.02
+    )

@@ -156,3 +156,25 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(examples("scripting.md")[1], {})
     assert {"jog_wave", "waving", "walk_loop"} <= set(bpy.data.actions.keys())
+
+
+def test_a_scripts_own_search_and_range_outrank_the_list(panel):
+    ops.find_cycles(longest=1.3)
+    ops.bake_loop(shortest=2, cycles=1)
+    assert np.ptp(panel.result.frame_range[:]) == pytest.approx(24 * 2.2, abs=0.3)
+    ops.bake_loop(range=(0, 2.0), cycles=1)
+    assert "Repeats 0.00-2.00 s" in panel.result.motion_overlay.remarks
+
+
+def test_a_list_that_is_out_of_date_is_not_baked(panel):
+    ops.find_cycles()
+    panel.source.use_frame_range, panel.source.frame_start = True, 11
+    with pytest.raises(RuntimeError, match="Find them again"):
+        ops.bake_loop()
+
+
+def test_the_scene_is_lengthened_only_on_request(scene, panel):
+    ops.bake_loop(seconds=20)
+    assert scene.frame_end == 250
+    ops.fit_range(result=panel.result.name)
+    assert scene.frame_end == 481

@@ -143,3 +143,12 @@ def test_amc_agrees_with_its_bvh_twin():
         bvh.world_rotations[:, bvh.skeleton.index("LeftForeArm")],
     )
     assert degrees_apart(*forearms).max() < 0.01
+
+
+def test_writing_spares_a_subjects_skeleton_but_replaces_its_own(opened, tmp_path):
+    clip = opened().clip
+    with pytest.raises(FileError, match=r"would replace 07\.asf"):
+        write(clip, tmp_path / "07.amc")
+    assert (tmp_path / "07.asf").read_text() == ASF
+    write(clip, tmp_path / "out.amc")
+    write(with_turn(clip, "lower", quat.about("X", 0.3)), tmp_path / "out.amc")

@@ -81,7 +81,7 @@ def test_length(settings, seconds):
     ],
 )
 def test_travel(clip, how, degrees):
-    result = looped(clip, cycles=10, longest=1.3, travel=how)
+    result = looped(clip, cycles=10, range=STRIDE if clip is UNEVEN else None, longest=1.3, travel=how)
     assert turned(result.clip) == pytest.approx(degrees, abs=0.08 * degrees + 1e-6)
     assert foot_slide(result.clip) < 0.01
 
@@ -222,3 +222,28 @@ def test_a_single_pose_as_base_holds():
 def test_a_base_with_one_corner_keeps_one_corner():
     corner = captured("16_17.bvh")
     assert turned(extended(corner, 14)[0].clip) == pytest.approx(turned(corner), abs=10)
+
+
+@pytest.mark.parametrize(("name", "course"), [("walk", [0, -1]), ("walk_backward", [0, 1]), ("walk_sideways", [1, 0])])
+def test_a_game_cycle_starts_at_the_origin_and_travels_along_an_axis(name, course):
+    elsewhere = placed(sample(name), quat.about("Z", 2.4), shift=(3, -5, 0))
+    path = travel(looped(elsewhere, fps=30, longest=1.3).clip)[:, :2]
+    assert np.linalg.norm(path[0]) < 0.08
+    np.testing.assert_allclose((path[-1] - path[0]) / np.linalg.norm(path[-1] - path[0]), course, atol=1e-6)
+    in_place = looped(elsewhere, longest=1.3, travel="in-place").clip
+    assert np.abs(travel(in_place)[:, :2].mean(axis=0)).max() < 0.01
+    assert np.cos(landmarks.facing(in_place).mean()) > 0.995
+    assert np.linalg.norm(travel(looped(elsewhere, fps=30, place="captured").clip)[0]) > 1
+
+
+def test_joining_walks_in_place():
+    walk, jog = (unlabelled(looped(clip, cycles=3, longest=1.3, travel="in-place").clip) for clip in (WALK, JOG))
+    mixed = join(walk, WALK)
+    assert "walks in place" in mixed.warnings[0]
+    assert np.linalg.norm(travel(mixed.clip)[66] - travel(mixed.clip)[0]) == pytest.approx(1.32, abs=0.05)
+    assert np.ptp(travel(join(walk, jog).clip), axis=0).max() < 0.25
+
+
+def test_capture_at_the_wrong_rate_is_called_slow():
+    slow = replace(unlabelled(WALK), fps=WALK.fps / 5)
+    assert "takes 5.5 s a stride" in looped(slow).warnings[-1]

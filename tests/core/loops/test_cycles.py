@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -58,9 +59,9 @@ def test_pattern_prefers_the_stretch_that_is_repeated():
 
 def test_a_capture_glitch_is_not_repeated():
     walk = sample("walk", 120)[:330]
-    for frame in (40, 290):
-        glitch = quat.about("X", 0.4 * (np.arange(len(walk)) == frame))
-        best = find_cycles(with_turn(walk, "LeftArm", glitch), CycleSettings(pattern=0))[0]
+    for frame, joint in product((40, 290), ("LeftArm", "RightHand")):
+        glitch = quat.about("Y", 0.6 * (np.arange(len(walk)) == frame))
+        best = find_cycles(with_turn(walk, joint, glitch), CycleSettings(pattern=0))[0]
         assert not best.start <= frame / 120 <= best.end
 
 
@@ -124,6 +125,7 @@ def test_the_search_can_be_cancelled():
         ({"shortest": 3, "longest": 2}, "over the longest"),
         ({"range": (9, None)}, "is empty"),
         ({"range": (1, 1.01)}, "three frames"),
+        ({"range": (6.5, None)}, "less than the shortest"),
     ],
 )
 def test_bad_settings_name_the_cause(settings, cause):
