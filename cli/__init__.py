@@ -1,4 +1,7 @@
-"""The `motion-overlay` command. Exit 0: done. Exit 2: bad input or usage, with one line that says why."""
+"""The `motion-overlay` command.
+
+Exit 0: done. Exit 1: done, and a check or an item failed. Exit 2: bad input or usage, with one line that says why.
+"""
 
 import argparse
 import os
@@ -8,7 +11,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from ..core import MotionError
-from . import compare, convert, demo, feet, info, join, loop, markers, overlay
+from . import batch, blend, check, compare, convert, demo, feet, info, join, loop, markers, overlay, retarget, walk
 
 COMMANDS = {
     "demo": demo,
@@ -17,7 +20,12 @@ COMMANDS = {
     "overlay": overlay,
     "loop": loop,
     "join": join,
+    "blend": blend,
     "feet": feet,
+    "walk": walk,
+    "retarget": retarget,
+    "check": check,
+    "batch": batch,
     "markers": markers,
     "compare": compare,
 }
@@ -52,4 +60,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+        return 0
+    return report.status

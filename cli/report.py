@@ -14,6 +14,7 @@ class Report:
     lines: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    status: int = 0
 
     def was_read(self, reading: Reading) -> None:
         name = reading.files[0].name
