@@ -150,6 +150,8 @@ def _images(clip: Clip, twins: dict[int, int], across: Array, flip: Array) -> di
             usual = (world[:, above].swapaxes(1, 2) @ world[:, joint]).mean(axis=0)
             seen = images[above].T @ (world[:, twins[above]].swapaxes(1, 2) @ world[:, twin]).mean(axis=0)
             wanted = seen.T @ usual + _BONE_FIRST * np.outer(bones[twin], bones[joint])
+            for child in set(skeleton.children[joint]) & twins.keys():  # such as the fingers that fan out from a hand
+                wanted += _BONE_FIRST * np.outer(*unit(poses.translations[0, [twins[child], child]].round(4)))
             if is_drawn:
                 image = -_SQUARE[(-_SQUARE * (wanted + 0.1 * images[above])).sum(axis=(1, 2)).argmax()]
             else:

@@ -22,6 +22,8 @@ LEAST_RUN = 0.3
 
 _THRESHOLDS = np.geomspace(0.02, 0.13, 32)  # metres for a usual adult, from unnoticeable to what a blend just hides
 _ENOUGH = 0.85  # of the motion that the loosest of them would make usable
+_BRIDGES = (0.1, 0.125, 0.15, 0.17)  # likewise: how far a clip may have to reach that would be left out
+_STANDING = 0.1  # m/s: a second of standing is worth as much as one of walking this slowly
 _MANY = 1.6  # times the threshold at which the clips connect
 
 
@@ -38,13 +40,15 @@ def build_graph(
     pairs = find_candidates(poses, max(hop, 2), lambda share: progress(0.35 + 0.55 * share))
     web = _Web(ready, poses, tracks, pairs)
     threshold = settings.threshold or _threshold(web, settings.transitions)
-    nodes, edges = web.within(threshold, exact=True)
+    adapts = not settings.threshold and settings.transitions >= 0.5
+    admitted, bridged = _bridged(web, threshold) if adapts else (pairs.error <= threshold, {})
+    nodes, edges = web.cut(admitted, exact=True)
     if not len(edges):
         raise MotionError(_no_graph(web, threshold))
     rates = tuple(clip.fps for clip in clips) * (len(ready) // len(clips))
     graph = MotionGraph(ready, rates, nodes, edges, threshold, settings)
     progress(1.0)
-    return replace(graph, warnings=_left_out(graph, web))
+    return replace(graph, warnings=(*_left_out(graph, web), *_loosely_joined(graph, bridged)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +61,15 @@ class _Web:
     pairs: Candidates
 
     def shares(self, threshold: float) -> Array:
-        return usable_shares([len(clip) for clip in self.clips], *self.within(threshold))
+        return self.shares_with(self.pairs.error <= threshold)
 
-    def within(self, threshold: float, exact: bool = False) -> tuple[Nodes, Edges]:
-        """The graph without its dead ends. Unless exact, its transitions are not aligned."""
+    def shares_with(self, admitted: Array) -> Array:
+        return usable_shares([len(clip) for clip in self.clips], *self.cut(admitted))
+
+    def cut(self, admitted: Array, exact: bool = False) -> tuple[Nodes, Edges]:
+        """The graph of these pairs, without its dead ends. Unless exact, its transitions are not aligned."""
         poses, tracks, fps = self.poses, self.tracks, self.clips[0].fps
-        skip, pairs = search_skip(fps), self.pairs[self.pairs.error <= threshold]
+        skip, pairs = search_skip(fps), self.pairs[admitted]
         run, starts = max(1, round(LEAST_RUN * fps / skip)), np.cumsum([0, *map(len, self.clips)])
         lags, turns = refined(poses, pairs) if exact else np.zeros((2, len(pairs)))
 
@@ -80,12 +87,12 @@ class _Web:
         lands = np.flatnonzero(np.append(clip, -1)[target] == np.r_[clip[onward], poses.clip[enter]])
         lands = lands[np.argsort(error[lands], kind="stable")]
         kept = lands[np.unique(source[lands] * len(rows) + target[lands], return_index=True)[1]]
-        frames = frame[target[kept]] - entry[kept]
-        alive = _largest_part(len(rows), source[kept], target[kept], frames, kept >= len(onward))
+        at = tracks[starts[clip] + frame]
+        motion = (frame[target[kept]] - entry[kept]) * (np.abs(at.velocity[target[kept]]) + _STANDING)
+        alive = _largest_part(len(rows), source[kept], target[kept], np.where(kept < len(onward), motion, 1e-6))
         kept = kept[alive[source[kept]] & alive[target[kept]]]
         source, target, entry, number = source[kept], target[kept], entry[kept], np.cumsum(alive) - 1
 
-        at = tracks[starts[clip] + frame]
         into_own_axes = align[kept] - at.facing[source]
         way = at.place[target] - tracks.place[starts[clip[target]] + entry]
         return Nodes(clip, frame, at.facing, at.velocity)[alive], Edges(
@@ -100,7 +107,7 @@ class _Web:
         )
 
 
-def _largest_part(count: int, source: Array, target: Array, frames: Array, jumps: Array) -> Array:
+def _largest_part(count: int, source: Array, target: Array, motion: Array) -> Array:
     """(nodes,): which are in the strongly connected part that holds most motion. None, if there is no cycle."""
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components
@@ -108,8 +115,7 @@ def _largest_part(count: int, source: Array, target: Array, frames: Array, jumps
     links = csr_matrix((np.ones(len(source)), (source, target)), shape=(count, count))
     parts = connected_components(links, connection="strong")[1]
     inside = parts[source] == parts[target]
-    motion = np.bincount(parts[source[inside]], np.where(jumps, 1e-6, frames)[inside], minlength=1)
-    return (parts == motion.argmax()) & inside.any()
+    return (parts == np.bincount(parts[source[inside]], motion[inside], minlength=1).argmax()) & inside.any()
 
 
 def _threshold(web: _Web, transitions: float) -> float:
@@ -126,6 +132,31 @@ def _threshold(web: _Web, transitions: float) -> float:
         return usual * _MANY ** (2 * transitions - 1)
     least = _THRESHOLDS[bisect_left(steps, True, key=lambda step: shares(step).sum() >= most.sum() / 5)]
     return float(np.interp(transitions, [0, 0.5], [min(least, usual), usual]))
+
+
+def _bridged(web: _Web, threshold: float) -> tuple[Array, dict[int, float]]:
+    """The pairs within the threshold, and looser ones only where they bring a clip in; and those clips' reach."""
+    admitted, reaches = web.pairs.error <= threshold, dict[int, float]()
+    inside, ends = web.shares_with(admitted) > 0, web.poses.clip[np.array([web.pairs.leave, web.pairs.enter])]
+    for reach in _BRIDGES:
+        if inside.all() or not inside.any():
+            break
+        looser = (web.pairs.error <= reach) & ~inside[ends].all(axis=0)
+        now = web.shares_with(admitted | looser) > 0
+        if (now >= inside).all():
+            reaches |= dict.fromkeys(np.flatnonzero(now > inside).tolist(), reach)
+            admitted, inside = admitted | (looser & now[ends].all(axis=0)), now
+    return admitted, reaches
+
+
+def _loosely_joined(graph: MotionGraph, reaches: dict[int, float]) -> tuple[str, ...]:
+    if not reaches:
+        return ()
+    names = ", ".join(graph.clips[index].name for index in reaches)
+    return (
+        f"It takes transitions of up to {100 * max(reaches.values()):.0f} cm to bring in {names}, which may show. "
+        "A clip that passes between them and the others would help.",
+    )
 
 
 def _needed(web: _Web, threshold: float) -> list[float | None]:

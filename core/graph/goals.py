@@ -5,19 +5,20 @@ import numpy as np
 from ..motion.filters import smooth
 from ..motion.vectors import TINY, Array
 from .model import AHEAD, MotionGraph, in_space, on_ground
-from .search import Goal, Walkers, transition_costs, wrapped
+from .search import Goal, Tally, Walkers, transition_costs, wrapped
 from .settings import WalkSettings
 
 MOST_STRAY = 1.0
 """Metres from a path, beyond which a walk has lost it."""
 FACING_SLACK = np.radians(20)
 """What is left of a final facing that the last steps can take up."""
+TURNINGS = (0.8, 2.5, 7.0)
+"""Guesses at the metres that it takes to turn a radian. If one misleads a search, the next is tried."""
 
 _STRETCH, _SLACK = 0.05, 0.04  # a miss of this share of the way, and so many metres more, is warped away
 _MISS_COST = 4.0  # metres of detour for each metre, or radian, that must be warped away
 _SLOW, _IDLE_COST = 0.4, 2.0  # m/s, and the metres that a second of standing costs
 _STANCE_COST = 0.6  # for each metre walked facing the wrong way
-_TURNING = 0.8  # metres that it takes to turn a radian
 _STRAY_COST = 8.0  # for a metre walked a metre off the path
 _SPACING, _ROUNDING, _LOOK_AHEAD = 0.05, 0.25, 1.2  # metres
 _MOST_STARTS = 400
@@ -25,6 +26,11 @@ _MOST_STARTS = 400
 
 def usual_speed(graph: MotionGraph) -> float:
     return max(float(np.median(np.abs(graph.nodes.velocity))) / graph.size, _SLOW / 2)
+
+
+def idleness(graph: MotionGraph) -> Array:
+    """(nodes,): 1 where the body stands, falling to 0 at a slow walk."""
+    return np.maximum(1 - np.abs(graph.nodes.velocity) / graph.size / _SLOW, 0)
 
 
 def may_miss(travelled: Array) -> Array:
@@ -40,12 +46,13 @@ class _Errand(Goal):
         wrong = {"forward": (1 - forwards) / 2, "backward": (1 + forwards) / 2, "sideways": np.abs(forwards)}
         stance = wrong.get(settings.stance, 0 * forwards)
         stance = _STANCE_COST * np.maximum(stance - np.percentile(stance, 10), 0)
-        idling = _IDLE_COST * np.maximum(1 - np.abs(velocity) / graph.size / _SLOW, 0)
+        idling = _IDLE_COST * idleness(graph)
         self._graph, self._reluctance = graph, stance + idling
-        self.costs = (
+        self.costs = Tally(
+            graph,
             transition_costs(graph, settings.smoothness)
             + np.abs(edges.shift) / graph.size * (1 + stance[edges.target])
-            + idling[edges.target] * edges.frames / graph.fps
+            + idling[edges.target] * edges.frames / graph.fps,
         )
         self.expected, self.seconds = way / usual_speed(graph) + 1, longest / usual_speed(graph)
 
@@ -68,6 +75,7 @@ class Destination(_Errand):
     ) -> None:
         super().__init__(graph, settings, abs(place - start), 2.5 * abs(place - start) + 20)
         self._place, self._facing = place, facing
+        self.turning = TURNINGS[0]
         self.nearest = (abs(place - start), np.pi)
         """The least miss so far, in metres and radians."""
 
@@ -77,15 +85,19 @@ class Destination(_Errand):
 
     def course(self, walkers: Walkers) -> Array:
         gap = self._place - walkers.place
-        return gap if self._facing is None else gap - self._arrival(walkers) * np.minimum(np.abs(gap) / 2, 4)
+        return (
+            gap
+            if self._facing is None
+            else gap - self._arrival(walkers) * np.minimum(np.abs(gap) / 2, 5 * self.turning)
+        )
 
     def score(self, before: Walkers, after: Walkers) -> tuple[Array, Array]:
         step, gap = after.place - before.place, self._place - after.place
         turns = np.abs(np.angle(gap * after.velocity.conj()))
         if self._facing is not None:
             turns += 1.5 * np.abs(np.angle(self._arrival(after) * gap.conj()))
-        after.cost[:] += self.costs[after.edge]
-        after.rank[:] = after.cost + np.abs(gap) + _TURNING * turns**2 / (turns + 0.5)
+        after.cost[:] += self.costs(before.node, after.edge)
+        after.rank[:] = after.cost + np.abs(gap) + self.turning * turns**2 / (turns + 0.5)
 
         shares = np.clip(1 + (gap * step.conj()).real / np.maximum(np.abs(step) ** 2, TINY), 0, 1)
         miss = np.abs(gap + (1 - shares) * step)
@@ -115,7 +127,7 @@ class Trail(_Errand):
         return self.points[index] + self.tangents[index] * (marks - index * self._spacing), self.tangents[index]
 
     def advanced(self, marks: Array, places: Array, way: Array) -> Array:
-        """The marks beside places that are `way` further on. Only the stretch at hand counts, as a path may cross itself."""
+        """The marks beside places that are `way` further on. A path may cross itself, so look only that far."""
         guess = marks + way
         near, tangents = self.at(guess)
         return guess + np.clip(((places - near) * tangents.conj()).real, -way, way)
@@ -127,7 +139,7 @@ class Trail(_Errand):
         way = after.travelled - before.travelled
         after.mark[:] = self.advanced(before.mark, after.place, way)
         stray = np.abs(after.place - self.at(after.mark)[0])
-        after.cost[:] += self.costs[after.edge] + _STRAY_COST * way * stray**2
+        after.cost[:] += self.costs(before.node, after.edge) + _STRAY_COST * way * stray**2
         # Where it is heading counts before it gets there.
         soon = np.abs(after.place + 0.5 * after.velocity - self.at(after.mark + 0.5 * np.abs(after.velocity))[0])
         left = np.maximum(self.length - after.mark, 0)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body import landmarks
 from ..body.foot_lock import lock_feet
+from ..body.humanoid import roles_of
 from ..body.travel import shifted, steered
 from ..matching.pieces import Piece, chain
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.filters import smooth, smoothstep
 from ..motion.vectors import Array
@@ -31,7 +32,14 @@ class Transition:
 
 
 def ground_track(clip: Clip) -> Array:
-    return on_ground(landmarks.hips(clip).mean(axis=1))
+    """The hips over the ground. Only the joints above them are posed, as a walk may be long."""
+    sides = []
+    for leg in roles_of(clip).legs:
+        place = clip.translations[:, leg.hip]
+        for joint in clip.skeleton.lineage(leg.hip)[-2::-1]:
+            place = clip.translations[:, joint] + quat.rotate(clip.rotations[:, joint], place)
+        sides.append(on_ground(place))
+    return np.mean(sides, axis=0)
 
 
 def transitions_of(graph: MotionGraph, route: Route) -> tuple[Transition, ...]:

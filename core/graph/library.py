@@ -14,9 +14,10 @@ from ..body.floor import floor_heights, floor_velocity
 from ..body.humanoid import body_size, humanoid
 from ..body.mirror import mirror
 from ..body.retarget import retarget, same_build
-from ..body.travel import shifted
+from ..body.travel import carrier, shifted
 from ..matching.distance import Clouds, search_skip
 from ..matching.points import pose_points
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import FileError, MotionError
 from ..motion.filters import smooth, velocity
@@ -61,8 +62,20 @@ def prepared(clips: Sequence[Clip], mirrored: bool, progress: Progress = unwatch
             clip = resample(clip, first.fps)
         ready.append(_grounded(with_contacts(clip), level))
     ready += [_grounded(mirror(clip), level) for clip in ready] if mirrored else []
-    names = unique_names(clip.name for clip in ready)
-    return tuple(replace(clip, name=name) for clip, name in zip(ready, names, strict=True))
+    names, joint = unique_names(clip.name for clip in ready), max(carrier(clip) for clip in ready)
+    return tuple(replace(_carried_by(clip, joint, first), name=name) for clip, name in zip(ready, names, strict=True))
+
+
+def _carried_by(clip: Clip, joint: int, like: Clip) -> Clip:
+    """With all travel on this joint, and those above it held as `like` starts. Two that both travel would not blend."""
+    if not (above := clip.skeleton.lineage(joint)[:-1]):
+        return clip
+    rotations, translations = np.array(clip.rotations), np.array(clip.translations)
+    rotations[:, above], translations[:, above] = like.rotations[0, above], like.translations[0, above]
+    undo = quat.inverse(like.world_rotations[0, above[-1]])
+    rotations[:, joint] = quat.multiply(undo, clip.world_rotations[:, joint])
+    translations[:, joint] = quat.rotate(undo, clip.positions[:, joint] - like.positions[0, above[-1]])
+    return replace(clip, rotations=rotations, translations=translations)
 
 
 def _grounded(clip: Clip, level: float) -> Clip:

@@ -1,7 +1,8 @@
 """A motion graph as plain arrays.
 
-Ground positions are complex numbers, x + iy in metres. A facing is radians about Z, 0 towards -Y. A character at a node,
-with a `place` and a `facing`, may take any edge in `graph.edges_from(node)`, and then has
+Ground positions are complex numbers, x + iy in metres. A facing is radians about Z, 0 towards -Y.
+A character at a node, with a `place` and a `facing`, may take any edge in `graph.edges_from(node)`,
+and then has
 
     place + edges.shift[edge] * exp(1j * facing),   facing + edges.turn[edge],   at node edges.target[edge]
 """
@@ -103,6 +104,13 @@ class MotionGraph:
     def first_edges(self) -> Array:
         """(nodes + 1,): where each node's edges start."""
         return np.searchsorted(self.edges.source, np.arange(len(self.nodes) + 1))
+
+    @cached_property
+    def onward(self) -> Array:
+        """(nodes,): the edge that plays on to the next node of the clip; -1 where a transition must be taken."""
+        onward = np.full(len(self.nodes), -1)
+        onward[self.edges.source[~self.edges.jumps]] = np.flatnonzero(~self.edges.jumps)
+        return onward
 
     def edges_from(self, node: int) -> Array:
         return np.arange(self.first_edges[node], self.first_edges[node + 1])

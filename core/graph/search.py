@@ -15,8 +15,8 @@ from .settings import WalkSettings
 _FAIR_ERROR = 0.05  # metres of pose distance
 _JUMP, _FAIR_JUMP = 0.12, 0.12  # metres of detour that any transition is worth, and one of a fair error besides
 _BEND_COST = 0.3  # metres for a radian
-_WORK = 5000  # edges tried at each step
-_WIDTHS = (24, 250)
+_WORK = 4000  # edges tried at each step
+_WIDTHS = (24, 200)
 _CELL, _SECTOR = 0.25, np.radians(10)  # walks at one node that are this close count as the same
 
 
@@ -38,6 +38,23 @@ class Route:
     """At the start."""
     frames: int
     """How many frames play after the first. The last edge may be cut short."""
+
+    @classmethod
+    def cut(cls, graph: MotionGraph, edges: Array, bends: Array, facing: float, frames: int) -> Route:
+        """Without the edges that these frames do not reach."""
+        count = np.searchsorted(np.cumsum(graph.edges.frames[edges]), frames) + 1
+        return cls(edges[:count], bends[:count], facing, frames)
+
+
+class Tally:
+    """Adds up one value an edge over steps, each of which plays on from a node and ends with an edge."""
+
+    def __init__(self, graph: MotionGraph, values: Array) -> None:
+        self._before = np.r_[0, np.cumsum(np.where(graph.onward < 0, 0, values[graph.onward]))]
+        self._after = self._before[graph.edges.source] + values
+
+    def __call__(self, nodes: Array, edges: Array) -> Array:
+        return self._after[edges] - self._before[nodes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +98,7 @@ class Goal:
         raise NotImplementedError
 
     def score(self, before: Walkers, after: Walkers) -> tuple[Array, Array]:
-        """Judge a step. Returns each walk's whole cost if it may end here, else inf, and the share of the step to take."""
+        """Judge a step. Returns each walk's whole cost, inf unless it may end here, and the share of the step used."""
         raise NotImplementedError
 
 
@@ -89,7 +106,12 @@ def search(graph: MotionGraph, goal: Goal, starts: Walkers, settings: WalkSettin
     """The cheapest walk that was found to meet the goal. Walks are compared with others of about their duration."""
     per_step = len(graph.edges) * LEAST_RUN * graph.fps / graph.edges.frames[~graph.edges.jumps].sum().clip(1)
     width = int(np.clip(_WORK / per_step, *_WIDTHS))
-    waiting, trail, recorded = [starts], [], 0
+    stepper, waiting, trail, recorded = (
+        _Stepper(graph, np.radians(settings.bend)),
+        [starts],
+        list[tuple[Array, ...]](),
+        0,
+    )
     least, ending = np.inf, None
     for until in np.arange(1, goal.seconds / LEAST_RUN + 2) * LEAST_RUN:
         progress(min(until / goal.expected, 0.99))
@@ -99,15 +121,14 @@ def search(graph: MotionGraph, goal: Goal, starts: Walkers, settings: WalkSettin
             break
         waiting = [pool[hopeful & (pool.seconds >= until)]]
         due = _best(pool, np.flatnonzero(hopeful & (pool.seconds < until)), 4 * width if until < 1 else width)
-        while len(due):
-            trail.append((due.parent, due.edge, np.where(due.edge < 0, due.facing, due.bend)))
-            before, after = _stepped(graph, goal, due, recorded, np.radians(settings.bend))
+        if len(due):
+            trail.append((due.parent, due.node, due.edge, np.where(due.edge < 0, due.facing, due.bend)))
+            before, after = stepper.step(due, goal.course(due), until, recorded)
             recorded += len(due)
             totals, shares = goal.score(before, after)
             if totals[best := int(totals.argmin())] < least:
                 least, ending = totals[best], (after[best : best + 1], float(shares[best]))
-            waiting.append(after[after.seconds >= until])
-            due = after[after.seconds < until]
+            waiting.append(after)
     return ending and _traced(graph, trail, *ending)
 
 
@@ -122,39 +143,57 @@ def _best(pool: Walkers, rows: Array, width: int) -> Walkers:
     return pool[rows[np.sort(np.unique(keys, return_index=True)[1])[:width]]]
 
 
-def _stepped(graph: MotionGraph, goal: Goal, due: Walkers, first_id: int, bend: float) -> tuple[Walkers, Walkers]:
-    """Each walker, before and after each edge that it can take."""
-    firsts, counts = graph.first_edges[due.node], np.diff(graph.first_edges)[due.node]
-    who = np.repeat(np.arange(len(due)), counts)
-    edge = np.arange(len(who)) + (firsts - np.cumsum(counts) + counts)[who]
-    before, edges = due[who], graph.edges
-    shift, node = edges.shift[edge] / graph.size, edges.target[edge]
-    way = np.abs(shift)
-    bends = np.clip(np.angle(goal.course(due) * due.velocity.conj() + 0.0), -bend, bend)[who] * way
-    facing = before.facing + edges.turn[edge] + bends
-    cost = before.cost + _BEND_COST * np.abs(bends)
-    return before, Walkers(
-        node=node,
-        place=before.place + shift * np.exp(1j * (before.facing + bends / 2)),
-        facing=facing,
-        velocity=graph.nodes.velocity[node] * np.exp(1j * facing) / graph.size,
-        seconds=before.seconds + edges.frames[edge] / graph.fps,
-        travelled=before.travelled + way,
-        cost=cost,
-        rank=cost.copy(),
-        mark=before.mark.copy(),
-        parent=first_id + who,
-        edge=edge,
-        bend=bends,
-    )
+class _Stepper:
+    """A step plays on for a while and then takes one more edge, so that a search need not stop at every node."""
+
+    def __init__(self, graph: MotionGraph, bend: float) -> None:
+        edges, self._graph, self._bend = graph.edges, graph, bend
+        self._shift = Tally(graph, edges.shift * np.exp(1j * graph.nodes.facing[edges.source]) / graph.size)
+        self._turn, self._frames = Tally(graph, edges.turn), Tally(graph, edges.frames)
+        # Frames since the first node, with a gap that no step can cross wherever a clip does not go on.
+        self._clock = np.r_[0, np.cumsum(np.where(graph.onward < 0, 10**6, edges.frames[graph.onward]))]
+
+    def step(self, due: Walkers, courses: Array, until: float, first_id: int) -> tuple[Walkers, Walkers]:
+        """Each walker, before and after each way to get past this second."""
+        graph, frames_left = self._graph, np.maximum((until - due.seconds) * self._graph.fps, 0.5)
+        last = np.searchsorted(self._clock, self._clock[due.node] + frames_left) - 1
+        firsts = graph.first_edges[due.node]
+        counts = graph.first_edges[last + 1] - firsts
+        who = np.repeat(np.arange(len(due)), counts)
+        edge = np.arange(len(who)) + (firsts - np.cumsum(counts) + counts)[who]
+        ends = graph.edges.jumps[edge] | (graph.edges.source[edge] == last[who])
+        who, edge = who[ends], edge[ends]
+
+        before, node = due[who], graph.edges.target[edge]
+        shift = self._shift(before.node, edge)
+        way = np.abs(shift)
+        bends = np.clip(np.angle(courses * due.velocity.conj() + 0.0), -self._bend, self._bend)[who] * way
+        facing = before.facing + self._turn(before.node, edge) + bends
+        cost = before.cost + _BEND_COST * np.abs(bends)
+        return before, Walkers(
+            node=node,
+            place=before.place + shift * np.exp(1j * (before.facing + bends / 2 - graph.nodes.facing[before.node])),
+            facing=facing,
+            velocity=graph.nodes.velocity[node] * np.exp(1j * facing) / graph.size,
+            seconds=before.seconds + self._frames(before.node, edge) / graph.fps,
+            travelled=before.travelled + way,
+            cost=cost,
+            rank=cost.copy(),
+            mark=before.mark.copy(),
+            parent=first_id + who,
+            edge=edge,
+            bend=bends,
+        )
 
 
-def _traced(graph: MotionGraph, trail: list[tuple[Array, Array, Array]], last: Walkers, share: float) -> Route:
-    parents, edges, angles = map(np.concatenate, zip(*trail, strict=True))
-    steps, at = [], int(last.parent[0])
+def _traced(graph: MotionGraph, trail: list[tuple[Array, ...]], last: Walkers, share: float) -> Route:
+    trail.append((last.parent, last.node, last.edge, last.bend))
+    parents, nodes, edges, angles = map(np.concatenate, zip(*trail, strict=True))
+    steps, bends, at = list[Array](), list[Array](), -1
     while edges[at] >= 0:
-        steps.append(at)
+        steps.append(np.append(graph.onward[nodes[parents[at]] : graph.edges.source[edges[at]]], edges[at]))
+        bends.append(angles[at] * graph.edges.frames[steps[-1]] / graph.edges.frames[steps[-1]].sum())
         at = parents[at]
-    taken, bends = np.append(edges[steps[::-1]], last.edge), np.append(angles[steps[::-1]], last.bend)
-    frames = graph.edges.frames[taken]
-    return Route(taken, bends, float(angles[at]), int(frames[:-1].sum()) + max(1, round(share * frames[-1])))
+    taken = np.concatenate(steps[::-1])
+    frames = graph.edges.frames[taken].sum() - round((1 - share) * graph.edges.frames[steps[0]].sum())
+    return Route.cut(graph, taken, np.concatenate(bends[::-1]), float(angles[at]), max(1, int(frames)))

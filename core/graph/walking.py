@@ -19,7 +19,7 @@ from ..motion.filters import smooth
 from ..motion.progress import Progress, unwatched
 from ..motion.resampling import MOST_FRAMES
 from ..motion.vectors import Array
-from .goals import MOST_STRAY, Destination, Trail, usual_speed
+from .goals import MOST_STRAY, TURNINGS, Destination, Trail, usual_speed
 from .layout import Transition, closed, ending_at, final_facing, ground_track, laid_out, transitions_of
 from .model import MotionGraph, in_space, on_ground
 from .search import Route, Walkers, search
@@ -83,7 +83,7 @@ def random_walk(
         route = free_route(graph, facing, tour(graph, node, settings, random), frames, _searching(progress))
         return _finished(graph, route, laid_out(graph, route, origin, settings.blend), settings, "random_walk")
 
-    nearest = widest = np.inf
+    nearest, widest = (np.inf, np.pi), np.inf
     entries = np.bincount(graph.edges.target, 1 / (graph.edges.error + 0.02) ** 2 * graph.edges.jumps)
     for _ in range(_TRIES):
         # A loop must find its way back, so start where many good transitions lead.
@@ -91,7 +91,7 @@ def random_walk(
         home = Walkers.starting(graph, np.array([node]), 0, np.array([facing]))
         goal = Wander(graph, settings, tour(graph, node, settings, random), home)
         found = search(graph, goal, home, settings, _searching(progress))
-        nearest = min(nearest, goal.nearest * graph.size)
+        nearest = min(nearest, goal.nearest, key=sum)
         if found is None:
             continue
         clip = laid_out(graph, found, origin, settings.blend)
@@ -103,7 +103,8 @@ def random_walk(
             return _finished(graph, found, clip, settings, "random_walk", notes, loops=settings.closed)
     if np.isfinite(widest):
         raise OutOfReach(f"These clips cannot stay within {settings.radius:g} m: they need {widest:.1f} m. {_ADVICE}")
-    how_close = f": they come within {nearest:.1f} m of the start" if np.isfinite(nearest) else ""
+    miss, askew = nearest[0] * graph.size, np.degrees(nearest[1])
+    how_close = f": they come within {miss:.1f} m and {askew:.0f} degrees of the start" if np.isfinite(miss) else ""
     raise OutOfReach(f"These clips cannot close a loop of {settings.seconds:g} s{how_close}. Allow longer. {_ADVICE}")
 
 
@@ -125,7 +126,11 @@ def walk_to(
     goal = Destination(graph, settings, origin / size, end / size, _facing(facing))
     aside = np.radians([0] if facing is None else [0, 25, -25, 50, -50, 90, -90])
     starts = goal.starts(origin / size, _facing(start_facing), (end - origin) * np.exp(1j * aside))
-    if (route := search(graph, goal, starts, settings, _searching(progress))) is None:
+    for turning in TURNINGS:
+        goal.turning = turning
+        if route := search(graph, goal, starts, settings, _searching(progress)):
+            break
+    else:
         miss, askew = goal.nearest
         turned = "" if facing is None else f" and {np.degrees(askew):.0f} degrees"
         raise OutOfReach(

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..motion.progress import Progress
 from ..motion.vectors import Array
-from .goals import FACING_SLACK, may_miss, usual_speed
+from .goals import FACING_SLACK, idleness, may_miss, usual_speed
 from .model import MotionGraph
-from .search import Goal, Route, Walkers, transition_costs, wrapped
+from .search import Goal, Route, Tally, Walkers, transition_costs, wrapped
 from .settings import WalkSettings
 
 _STAY = (0.7, 2.2)  # seconds that a visit to a clip lasts, if the clip allows
@@ -17,7 +17,7 @@ _SECOND = 0.1  # metres of detour that a second on the way to a clip costs
 _AGAIN = 0.25  # likewise, for each time that a transition has been taken lately
 _FORGETTING = 0.97  # a leg
 _CHANCE = 0.5  # the spread of the logarithm of each transition's cost
-_MOST_REGRET = 0.6
+_MOST_REGRET, _IDLE_COST = 0.6, 0.5  # metres of detour: for leaving the tour, and for a second of standing
 _WALL, _WALL_COST = 0.3, 10.0  # metres from the edge of an area at which it begins to push back, and how hard
 _HOMING = 12.0  # seconds before the end of a loop, at most, from which only the way home counts
 
@@ -40,10 +40,8 @@ def ways_to(graph: MotionGraph, node: int, costs: Array) -> tuple[Array, Array]:
 
 def tour(graph: MotionGraph, node: int, settings: WalkSettings, random: np.random.Generator) -> Iterator[Leg]:
     """Legs without end, by turns: to a clip that has not played for long, and on through it."""
-    nodes, edges = graph.nodes, graph.edges
+    nodes, edges, onward = graph.nodes, graph.edges, graph.onward
     plain, seconds = transition_costs(graph, settings.smoothness), edges.frames / graph.fps
-    onward = np.full(len(nodes), -1)
-    onward[edges.source[~edges.jumps]] = np.flatnonzero(~edges.jumps)
     clips, members = np.unique(nodes.clip, return_counts=True)
     taken, played = np.zeros(len(edges)), np.zeros(len(nodes))
 
@@ -82,8 +80,7 @@ def free_route(graph: MotionGraph, facing: float, legs: Iterator[Leg], frames: i
         progress(played / frames)
         taken += (way := next(legs).edges)
         played += int(graph.edges.frames[way].sum())
-    edges = np.array(taken[: np.searchsorted(np.cumsum(graph.edges.frames[taken]), frames) + 1])
-    return Route(edges, np.zeros(len(edges)), facing, frames)
+    return Route.cut(graph, np.array(taken), np.zeros(len(taken)), facing, frames)
 
 
 class Wander(Goal):
@@ -96,11 +93,14 @@ class Wander(Goal):
         self._leeway = (0.1 * settings.seconds + 1) * settings.closed
         self.seconds = settings.seconds + self._leeway
         self._plain = transition_costs(graph, settings.smoothness)
-        self._regrets, self._leg_ends = self._plain, 0.0
+        # Standing is the easiest way to stay inside.
+        self._idling = _IDLE_COST * idleness(graph)[graph.edges.target] * graph.edges.frames / graph.fps
+        self._going_home = self._touring = Tally(graph, self._plain + self._idling)
+        self._leg_ends = 0.0
         self._speed, self._homing = usual_speed(graph), min(_HOMING, settings.seconds / 2)
         self._to_home = ways_to(graph, int(home.node[0]), graph.edges.frames / graph.fps)[0]
-        self.nearest = np.inf
-        """The least by which a loop has missed its start."""
+        self.nearest = (np.inf, np.pi)
+        """The least by which a loop has missed its start, in metres and radians."""
 
     def _lure(self, walkers: Walkers, home: Walkers) -> tuple[Array, Array]:
         """The way to a point that leads into the start, and the metres that there is still time for."""
@@ -120,11 +120,11 @@ class Wander(Goal):
         while self._leg_ends <= now:
             leg = next(self._legs)
             self._leg_ends += self._graph.edges.frames[leg.edges].sum() / self._graph.fps
-            self._regrets = np.maximum(np.minimum(leg.regrets, _MOST_REGRET), 0) + self._plain / 2
+            self._touring = Tally(self._graph, np.clip(leg.regrets, 0, _MOST_REGRET) + self._plain / 2 + self._idling)
         homing = self._home is not None and now > self.expected - self._homing
         inner = self._radius - min(_WALL, self._radius / 3)
         outside, soon = (np.maximum(np.abs(after.place + lead * after.velocity) - inner, 0) for lead in (0, 1.5))
-        after.cost[:] += (self._plain if homing else self._regrets)[after.edge]
+        after.cost[:] += (self._going_home if homing else self._touring)(before.node, after.edge)
         after.cost[:] += _WALL_COST * seconds * (outside + 10 * outside**2)
         after.rank[:] = after.cost + 0.1 * _WALL_COST * soon
         if self._home is None:
@@ -142,6 +142,7 @@ class Wander(Goal):
 
         off_time = np.abs(after.seconds - self.expected)
         back = (after.node == home.node) & (off_time <= self._leeway)
-        self.nearest = min(self.nearest, float(miss[back].min(initial=np.inf)))
+        if back[best := int(np.where(back, miss + askew, np.inf).argmin())]:
+            self.nearest = min(self.nearest, (float(miss[best]), float(askew[best])), key=sum)
         ends = back & (miss <= np.minimum(may_miss(after.travelled), self._radius / 4)) & (askew <= 1.5 * FACING_SLACK)
         return np.where(ends, after.cost + 2 * (miss + askew + off_time), np.inf)

@@ -42,7 +42,7 @@ class Clouds:
     ) -> Clouds:
         """From (frames, points, 3) world positions and a window in seconds; for all frames, or for those given.
 
-        `weights` says how much each point counts. With `lead`, the way that each would go in so many seconds counts too.
+        `weights` says how much each point counts. With `lead`, so does the way that it would go in so many seconds.
         """
         skip = search_skip(fps)
         half = round(window * fps / skip / 2) * skip

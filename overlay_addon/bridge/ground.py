@@ -1,0 +1,41 @@
+"""Objects and curves as places on the ground: x and y in metres, and facings in radians about Z, 0 towards -Y."""
+
+import math
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core import MotionError
+from ...core.motion.vectors import Array
+from .rig import metres_per_blender_unit
+
+_POINTS_A_SPAN = 24
+
+
+def ground_pose(matrix: Any) -> tuple[list[float], float]:
+    """Where a world matrix stands, and where its -Y axis points."""
+    across = matrix.col[0]
+    return [value * metres_per_blender_unit() for value in matrix.translation[:2]], math.atan2(across[1], across[0])
+
+
+def curve_points(thing: Any) -> Array:
+    """(points, 2): the centre line of a curve object's first spline. One that is cyclic ends where it starts."""
+    if thing.type != "CURVE":
+        raise MotionError(f"{thing.name} is not a curve.")
+    if not thing.data.splines:
+        raise MotionError(f"{thing.name} has no spline. Draw one in Edit Mode.")
+    # A plain copy, as a bevel or a fill would turn the line into a surface.
+    curve = thing.data.copy()
+    plain = bpy.data.objects.new(thing.name, curve)
+    try:
+        for spline in curve.splines[1:]:
+            curve.splines.remove(spline)
+        curve.dimensions, curve.bevel_mode, curve.bevel_depth, curve.extrude, curve.offset = "3D", "ROUND", 0, 0, 0
+        curve.splines[0].resolution_u = _POINTS_A_SPAN
+        points = [(thing.matrix_world @ vertex.co)[:2] for vertex in plain.to_mesh().vertices]
+        points += points[:1] * curve.splines[0].use_cyclic_u
+    finally:
+        plain.to_mesh_clear()
+        bpy.data.batch_remove([plain, curve])
+    return np.reshape(points, (-1, 2)) * metres_per_blender_unit()

@@ -1,0 +1,193 @@
+"""Filling the list of clips: from the scene, a folder or a saved graph; and mirroring an action."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ...core import Clip, FileError, MotionError, read
+from ...core.body.mirror import mirror
+from ...core.body.retarget import same_build
+from ...core.graph.library import capture_files
+from ...core.graph.saving import SUFFIX, load_graph, save_graph
+from ...core.motion.options import Settings
+from ..bridge import Source, armature_of, assign, find_source, new_armature, read_take, write_action
+from ..files.importing import add_action
+from ..interface import Operator, named
+from ..jobs import Job, Steps, in_thread
+from ..pickers import name_property
+from ..properties import show
+from ..recipes import Maker
+from .building import OnGraph, describe, remember
+from .settings import panel_of
+
+
+def _playing(thing: Any) -> Any:
+    return thing.animation_data.action if thing and thing.type == "ARMATURE" and thing.animation_data else None
+
+
+class AddClip(Operator):
+    bl_idname = "motion_overlay.add_graph_clip"
+    bl_label = "Add Clip"
+    bl_description = "Add the actions that the selected armatures play, or else an empty row to pick one in"
+
+    def run(self, context: Any) -> None:
+        panel = panel_of(context)
+        listed = [entry.action for entry in panel.clips]
+        fresh = {_playing(thing): thing for thing in context.view_layer.objects.selected}
+        fresh = {action: thing for action, thing in fresh.items() if action and action not in listed}
+        for action, armature in fresh.items() or [(None, None)]:
+            panel.add(action, armature)
+
+
+class AddArmatureClips(Operator):
+    bl_idname = "motion_overlay.add_armature_clips"
+    bl_label = "Add Armature's Actions"
+    bl_description = "Add all actions of the active armature, except walks made here"
+
+    def run(self, context: Any) -> None:
+        panel, active = panel_of(context), context.view_layer.objects.active
+        if not (active and active.type == "ARMATURE"):
+            raise MotionError("No armature is active. Select the one whose actions are to be added.")
+        listed = [entry.action for entry in panel.clips]
+        own = [action for action in bpy.data.actions if armature_of(action) == active]
+        fresh = [action for action in own if action not in listed and action.motion_overlay_recipe.kind != "walk"]
+        if not fresh:
+            raise MotionError(f"{active.name} has no action that is not in the list.")
+        for action in fresh:
+            panel.add(action, active)
+
+
+class RemoveClip(Operator):
+    bl_idname = "motion_overlay.remove_graph_clip"
+    bl_label = "Remove Clip"
+    bl_description = "Take the chosen clip off the list. Its action stays"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return None if panel_of(context).chosen_entry() else "No clip is chosen"
+
+    def run(self, context: Any) -> None:
+        panel = panel_of(context)
+        panel.clips.remove(panel.index)
+        panel.index = max(0, min(panel.index, len(panel.clips) - 1))
+
+
+def _imported(clips: list[Clip], context: Any) -> Steps[list[Source]]:
+    """The clips as actions, on one new armature for each build."""
+    rigs: list[tuple[Clip, Any]] = []
+    sources = []
+    for clip in clips:
+        armature = next((rig for other, rig in rigs if same_build(other.skeleton, clip.skeleton)), None)
+        if is_new := armature is None:
+            rigs.append((clip, armature := new_armature(clip.skeleton, clip.name)))
+        action = add_action(clip, armature, context.scene.frame_start, [])
+        if is_new:
+            assign(armature, action)
+        sources.append(find_source(action, armature))
+        yield len(sources) / len(clips)
+    return sources
+
+
+class _Browsing(Job):
+    """From a button, asks for a file or folder first."""
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        """The browser was closed before any work began."""
+
+    @staticmethod
+    def path(text: str) -> Path:
+        if not text:
+            raise FileError("No file or folder was chosen.")
+        return Path(bpy.path.abspath(text))
+
+
+class AddFolder(_Browsing):
+    bl_idname = "motion_overlay.add_graph_folder"
+    bl_label = "Add Folder"
+    bl_description = "Import all BVH and AMC files of a folder, and add them to the list"
+
+    directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH")
+
+    def steps(self, context: Any) -> Steps[None]:
+        readings = [read(file) for file in capture_files(self.path(self.directory))]
+        sources = yield from _imported([reading.clip for reading in readings], context)
+        for source in sources:
+            panel_of(context).add(source.action, source.armature)
+        warnings = [f"{each.files[0].name}: {warning}" for each in readings for warning in each.warnings]
+        self.tell(f"Added {len(sources)} clips", warnings)
+
+
+class _GraphFile:
+    filepath: StringProperty(name="File", description="A saved motion graph", subtype="FILE_PATH")
+    filter_glob: StringProperty(default=f"*{SUFFIX}", options={"HIDDEN"})
+
+
+class SaveGraph(_GraphFile, OnGraph, _Browsing):
+    bl_idname = "motion_overlay.save_graph"
+    bl_label = "Save Graph"
+    bl_description = "Write the graph, with its skeleton and clips, to one file"
+    bl_options = set()
+
+    def draw(self, context: Any) -> None:
+        """The options are the panel's."""
+
+    def steps(self, context: Any) -> Steps[None]:
+        path = self.path(self.filepath)
+        graph = yield from self.graph(context)
+        self.tell(f"Wrote {save_graph(graph, bpy.path.ensure_ext(str(path), SUFFIX))}")
+
+
+class LoadGraph(_GraphFile, _Browsing):
+    bl_idname = "motion_overlay.load_graph"
+    bl_label = "Load Graph"
+    bl_description = "Open a saved graph. Its clips come in on a new armature, and take the place of the list"
+
+    def steps(self, context: Any) -> Steps[None]:
+        path, panel = self.path(self.filepath), panel_of(context)
+        graph = yield from in_thread(lambda _: load_graph(path))
+        originals = graph.clips[: len(graph.clips) // (1 + graph.settings.mirror)]
+        sources = yield from _imported(list(originals), context)
+        clips = [read_take(source).clip for source in sources]
+        panel.clips.clear()
+        for source in sources:
+            panel.add(source.action, source.armature)
+        show(panel, graph.settings)
+        remember(graph, clips)
+        describe(panel, graph)
+        self.tell(graph.figures[0], graph.warnings)
+
+
+def _mirrored(sources: list[Source], settings: Settings) -> Any:
+    take = read_take(sources[0])
+    return write_action(mirror(take.clip), take, remarks=[f"{take.clip.name} with left and right swapped"])
+
+
+MIRROR = Maker("mirror", Settings, _mirrored)
+
+
+class MirrorAction(Operator):
+    bl_idname = "motion_overlay.mirror"
+    bl_label = "Mirror Action"
+    bl_description = "Make a new action with left and right swapped, from the one that the active armature plays"
+
+    source: name_property("Action", "The name of the action. The active armature's unless given")
+    armature: name_property("Armature", "The name of the armature that it is for, if that is not clear")
+
+    def run(self, context: Any) -> None:
+        action, armature = named("actions", self.source), named("objects", self.armature)
+        if action is None:
+            armature = armature or context.view_layer.objects.active
+            action = _playing(armature)
+        if action is None:
+            raise MotionError("No action is playing. Select an armature that has one.")
+        panel_of(context).result = made = MIRROR.make([find_source(action, armature)], Settings())
+        self.tell_of(made)
+
+
+CLASSES = [AddClip, AddArmatureClips, RemoveClip, AddFolder, SaveGraph, LoadGraph, MirrorAction]

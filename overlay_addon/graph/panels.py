@@ -1,0 +1,116 @@
+"""The Motion Graph panel."""
+
+from typing import Any
+
+import bpy
+
+from ..interface import Panel, paragraphs
+from ..recipes import draw_result
+from .building import BuildGraph, DrawMatrix
+from .clips import AddArmatureClips, AddClip, AddFolder, LoadGraph, MirrorAction, RemoveClip, SaveGraph
+from .settings import no_clips, panel_of
+from .walking import BakeWalk, SaveTable, table_of
+
+_FOR_GOAL = {
+    "random": ("seconds", "seed", "radius", "closed"),
+    "target": ("target", "arrive_facing"),
+    "curve": ("curve",),
+    "file": ("path_file",),
+}
+
+
+class ClipList(bpy.types.UIList):
+    bl_idname = "MOTION_OVERLAY_UL_graph_clips"
+
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
+        layout.label(text=item.action.name if item.action else "Pick below", icon="ACTION")
+
+
+class GraphPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_graph"
+    bl_label = "Motion Graph"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, panel_of(context)
+        row = layout.row()
+        row.template_list(ClipList.bl_idname, "", panel, "clips", panel, "index", rows=4)
+        buttons = row.column(align=True)
+        icons = {AddClip: "ADD", RemoveClip: "REMOVE", AddArmatureClips: "ARMATURE_DATA", AddFolder: "FILE_FOLDER"}
+        for operator, icon in icons.items():
+            buttons.operator(operator.bl_idname, text="", icon=icon)
+        if entry := panel.chosen_entry():
+            layout.prop(entry, "action", text="")
+            if entry.action and not entry.action_armature:
+                layout.label(text="Which armature is it for?")
+                layout.prop(entry, "action_armature", text="")
+        layout.prop(panel, "goal", text="")
+        form = self.form()
+        for name in _FOR_GOAL[panel.goal]:
+            form.prop(panel, name)
+        if panel.goal == "target" and not panel.target:
+            paragraphs(layout, context, ["Goes to the 3D cursor"], "PIVOT_CURSOR")
+        missing = no_clips(context) and "Add some clips, or a folder"
+        button = layout.row()
+        button.scale_y, button.enabled = 1.5, not missing
+        button.operator(BakeWalk.bl_idname, icon="TRACKING")
+        paragraphs(layout, context, filter(None, [missing]), "INFO")
+        paragraphs(layout, context, panel.warnings.splitlines(), "ERROR")
+        if (row := draw_result(layout, context, panel.result)) and table_of(panel.result):
+            row.operator(SaveTable.bl_idname, text="", icon="SPREADSHEET")
+        layout.operator(MirrorAction.bl_idname, icon="MOD_MIRROR")
+
+
+class _Options(Panel):
+    bl_parent_id = GraphPanel.bl_idname
+
+
+class BuildPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_graph_build"
+    bl_label = "Graph"
+
+    def draw(self, context: Any) -> None:
+        layout, panel = self.layout, panel_of(context)
+        slider = layout.row()
+        slider.active = not panel.threshold
+        slider.prop(panel, "transitions")
+        layout.prop(panel, "mirror")
+        column = layout.column(align=True)
+        column.enabled = not no_clips(context)
+        column.operator(BuildGraph.bl_idname, icon="NODETREE")
+        column.operator(DrawMatrix.bl_idname, icon="IMAGE_DATA")
+        column.operator(SaveGraph.bl_idname, icon="FILE_TICK")
+        layout.operator(LoadGraph.bl_idname, icon="FILEBROWSER")
+        if panel.summary:
+            paragraphs(layout.box(), context, panel.summary.splitlines(), "DOT")
+        if panel.image:
+            layout.template_icon(layout.icon(panel.image), scale=9)
+
+
+class MatchingPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_graph_matching"
+    bl_label = "Pose Matching"
+
+    def draw(self, context: Any) -> None:
+        form = self.form()
+        for name in ("threshold", "window", "shortest_hop", "velocity", "legs", "torso", "arms"):
+            form.prop(panel_of(context), name)
+
+
+class WalkPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_graph_walk"
+    bl_label = "Walk Options"
+
+    def draw(self, context: Any) -> None:
+        column, panel = self.layout.column(), panel_of(context)
+        form = self.form()
+        if panel.goal in ("random", "target"):
+            form.prop(panel, "start")
+        if panel.goal != "random":
+            form.prop(panel, "stance")
+        for name in ("smoothness", "bend", "blend"):
+            column.prop(panel, name)
+        for name in ("lock_feet", "markers"):
+            form.prop(panel, name)
+
+
+CLASSES = [ClipList, GraphPanel, BuildPanel, MatchingPanel, WalkPanel]

@@ -1,0 +1,83 @@
+"""What the Motion Graph panel holds, on the scene."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ...core import MotionError
+from ...core.graph.settings import GraphSettings, WalkSettings
+from ..bridge import Source, find_source
+from ..pickers import action_picker, armature_picker
+from ..properties import with_options
+
+VERSION = 1
+
+GOALS = [
+    ("random", "Random", "Walk at random for as long as asked"),
+    ("target", "To a Target", "Walk to an object, or to the 3D cursor"),
+    ("curve", "Along a Curve", "Follow a curve object"),
+    ("file", "Along a CSV Path", "Follow the rows of a file: world X and Y in metres"),
+]
+ARRIVE = "Arrive facing along the target's -Y axis"
+MARKERS = "Put a marker on the timeline at each transition"
+
+
+class ClipEntry(bpy.types.PropertyGroup):
+    action: action_picker("action", "An action for the graph. The first one's armature plays the walk")
+    action_armature: armature_picker("The armature that the action was made for")
+
+
+def _is_curve(panel: Any, thing: Any) -> bool:
+    return bool(thing.type == "CURVE")
+
+
+@with_options(GraphSettings)
+@with_options(WalkSettings)
+class GraphPanelSettings(bpy.types.PropertyGroup):
+    version: IntProperty(default=VERSION, options={"HIDDEN"})
+    clips: CollectionProperty(type=ClipEntry, options={"HIDDEN"})
+    index: IntProperty(name="Clip", description="The clip to remove or mirror", options=set())
+    goal: EnumProperty(name="Walk", description="Where to walk", items=GOALS, options=set())
+    target: PointerProperty(type=bpy.types.Object, name="Target", description="Where to go. The 3D cursor if empty")
+    arrive_facing: BoolProperty(name="Match Facing", description=ARRIVE, options=set())
+    curve: PointerProperty(type=bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
+    path_file: StringProperty(name="File", description="A CSV file of world X and Y in metres", subtype="FILE_PATH")
+    start: PointerProperty(
+        type=bpy.types.Object,
+        name="Start",
+        description="Start here, facing along its -Y axis. If empty, at the armature's origin, facing any way",
+    )
+    markers: BoolProperty(name="Markers", description=MARKERS, options=set())
+    summary: StringProperty(description="The figures of the graph built last, a line each")
+    warnings: StringProperty(description="Its warnings, a line each")
+    image: PointerProperty(type=bpy.types.Image, description="The distance matrix drawn last")
+    result: PointerProperty(type=bpy.types.Action, description="The action made last")
+
+    def sources(self) -> list[Source]:
+        sources = [find_source(entry.action, entry.action_armature) for entry in self.clips if entry.action]
+        if not sources:
+            raise MotionError("The Motion Graph panel has no clips. Add some actions, or a folder.")
+        return sources
+
+    def add(self, action: Any, armature: Any) -> None:
+        entry = self.clips.add()
+        entry.action = action
+        entry.action_armature = armature or entry.action_armature
+        self.index = len(self.clips) - 1
+
+    def chosen_entry(self) -> Any:
+        return self.clips[self.index] if 0 <= self.index < len(self.clips) else None
+
+
+def panel_of(context: Any) -> Any:
+    return context.scene.motion_overlay_graph
+
+
+def no_clips(context: Any) -> str | None:
+    return (
+        None if any(entry.action for entry in panel_of(context).clips) else "Add some clips to the Motion Graph panel"
+    )
+
+
+CLASSES = [ClipEntry, GraphPanelSettings]

@@ -1,0 +1,197 @@
+"""Baking walks, with their tables of transitions."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ...core import MotionError
+from ...core.body.retarget import same_build
+from ...core.formats.ground_paths import read_ground_path
+from ...core.formats.text import write_texts
+from ...core.graph.layout import Transition
+from ...core.graph.model import MotionGraph
+from ...core.graph.settings import GraphSettings, WalkSettings
+from ...core.graph.walking import Walk, random_walk, table_text, walk_along, walk_to
+from ..bridge import Source, Take, fitted_to, make_cyclic, scene_fps, write_action
+from ..bridge.ground import curve_points, ground_pose
+from ..interface import Operator, named
+from ..jobs import Job, Steps, in_thread
+from ..pickers import name_property
+from ..properties import given_values, values_of, with_options
+from ..recipes import Maker
+from .building import OnGraph, describe, finished, graph_of
+from .settings import ARRIVE, GOALS, MARKERS, panel_of
+
+_TABLE, _OURS = "motion_overlay_transitions", "motion_overlay_transition"
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Where to walk. Objects go by name, so that Make Again finds them where they are by then."""
+
+    goal: str = "random"
+    target: str = ""
+    arrive_facing: bool = False
+    curve: str = ""
+    path_file: str = ""
+    start: str = ""
+
+    @classmethod
+    def shown(cls, panel: Any) -> "Errand":
+        target, curve, start = (thing.name if thing else "" for thing in (panel.target, panel.curve, panel.start))
+        return cls(panel.goal, target, panel.arrive_facing, curve, panel.path_file, start)
+
+    def walker(self, armature: Any) -> Callable[..., Walk]:
+        """From a graph, `settings` and `progress` to the walk. All that it needs of Blender has been read."""
+        bpy.context.view_layer.update()
+        if self.goal == "curve":
+            if not self.curve:
+                raise MotionError("No curve is picked to walk along.")
+            return partial(walk_along, path=curve_points(named("objects", self.curve)))
+        if self.goal == "file":
+            if not self.path_file:
+                raise MotionError("No CSV file is picked to walk along.")
+            return partial(walk_along, path=read_ground_path(bpy.path.abspath(self.path_file)))
+        start, facing = ground_pose((named("objects", self.start) or armature).matrix_world)
+        if self.goal == "random":
+            return partial(random_walk, start=start, start_facing=facing if self.start else None)
+        target = named("objects", self.target)
+        end, final = ground_pose(target.matrix_world if target else bpy.context.scene.cursor.matrix)
+        facings = {"facing": final if self.arrive_facing else None, "start_facing": facing if self.start else None}
+        return partial(walk_to, target=end, start=start, **facings)
+
+
+Baked = tuple[Walk, MotionGraph, list[Take]]
+_ready: list[Baked] = []
+"""A walk that a job has worked out, on its way to the maker."""
+
+
+def walk_of(sources: list[Source], settings: WalkSettings, building: GraphSettings, errand: Errand) -> Steps[Baked]:
+    walker = errand.walker(sources[0].armature)
+    graph, takes = yield from graph_of(sources, building)
+    walk = yield from in_thread(lambda progress: walker(graph, settings=settings, progress=progress))
+    take = takes[0]
+    if same_build(walk.clip.skeleton, take.clip.skeleton):
+        return replace(walk, clip=replace(walk.clip, skeleton=take.clip.skeleton)), graph, takes
+    # A graph from a file has the skeleton that it was saved with.
+    at_origin = replace(take, worlds=np.eye(4)[None])
+    return replace(walk, clip=fitted_to(walk.clip, at_origin)[0]), graph, takes
+
+
+def _bake(sources: list[Source], settings: WalkSettings, building: dict[str, Any], errand: dict[str, Any]) -> Any:
+    work = walk_of(sources, settings, GraphSettings(**building), Errand(**errand))
+    walk, graph, takes = _ready.pop() if _ready else finished(work)
+    held = np.full(len(walk.clip), takes[0].clip.start)  # whatever else the first action animates stays as it starts
+    action = write_action(walk.clip, takes[0], held, walk.figures, walk.warnings)
+    if settings.closed and errand["goal"] == "random":
+        make_cyclic(action, repeats=True)
+    text = bpy.data.texts.new(f"{action.name} transitions.csv")
+    text.write(table_text(_in_scene_frames(walk, graph, takes)))
+    action[_TABLE] = text
+    return action
+
+
+def _in_scene_frames(walk: Walk, graph: MotionGraph, takes: list[Take]) -> list[Transition]:
+    """The walk's frames and each action's as the timeline shows them."""
+    clips = {clip.name: (takes[at % len(takes)], graph.rates[at]) for at, clip in enumerate(graph.clips)}
+
+    def shown(name: str, frame: int) -> tuple[str, int]:
+        take, rate = clips[name]
+        return name, round(take.frame_at(frame / rate))
+
+    first, step = takes[0].frames[0], scene_fps() / walk.clip.fps
+    return [
+        Transition(
+            round(first + step * row.frame), *shown(row.from_clip, row.from_frame), *shown(row.to_clip, row.to_frame)
+        )
+        for row in walk.transitions
+    ]
+
+
+WALK = Maker("walk", WalkSettings, _bake)
+
+
+def table_of(action: Any) -> Any:
+    """The text block of a walk's transitions, if it has one."""
+    return action.get(_TABLE) if action else None
+
+
+def _mark(scene: Any, action: Any) -> None:
+    """The markers of an earlier walk go, as they no longer match what plays."""
+    for marker in [marker for marker in scene.timeline_markers if marker.get(_OURS)]:
+        scene.timeline_markers.remove(marker)
+    for row in csv.DictReader(table_of(action).as_string().splitlines()) if action else []:
+        marker = scene.timeline_markers.new(row["to_clip"], frame=int(row["frame"]))
+        marker[_OURS], marker.select = True, False
+
+
+@with_options(WalkSettings, remember=False)
+class BakeWalk(OnGraph, Job):
+    """Properties that a script leaves out come from the panel. A target, curve or file implies its goal."""
+
+    bl_idname = "motion_overlay.walk"
+    bl_label = "Bake Walk"
+    bl_description = "Make a new action that walks as asked, from pieces of the clips"
+
+    goal: EnumProperty(name="Walk", description="Where to walk", items=GOALS, options={"SKIP_SAVE"})
+    target: name_property("Target", "The name of the object to go to. The 3D cursor if empty")
+    arrive_facing: BoolProperty(name="Match Facing", description=ARRIVE, options={"SKIP_SAVE"})
+    curve: name_property("Curve", "The name of the curve to follow")
+    path_file: name_property("File", "A CSV file of world X and Y in metres")
+    start: name_property("Start", "The name of the object to start at")
+    markers: BoolProperty(name="Markers", description=MARKERS, options={"SKIP_SAVE"})
+
+    def steps(self, context: Any) -> Steps[None]:
+        panel, given = panel_of(context), list(self.properties.keys())
+        implied = {"target": "target", "curve": "curve", "path_file": "file"}
+        errand = replace(Errand.shown(panel), goal=next((implied[n] for n in given if n in implied), panel.goal))
+        errand = replace(errand, **{name: getattr(self, name) for name in vars(errand) if name in given})
+        settings = WalkSettings(**values_of(panel, WalkSettings) | given_values(self, WalkSettings))
+        sources, building = self.sources(context), self.graph_settings(context)
+        baked = yield from walk_of(sources, settings, building, errand)
+        try:
+            _ready.append(baked)
+            panel.result = WALK.make(sources, settings, building=asdict(building), errand=asdict(errand))
+        finally:
+            _ready.clear()
+        describe(panel, baked[1])
+        _mark(context.scene, panel.result if (self if "markers" in given else panel).markers else None)
+        self.tell(f"Made {panel.result.name}", [*baked[1].warnings, *baked[0].warnings])
+
+
+class SaveTable(Operator):
+    bl_idname = "motion_overlay.save_transitions"
+    bl_label = "Save Table"
+    bl_description = "Write the walk's transitions to a CSV file. The Text Editor shows them too"
+    bl_options = set()
+
+    filepath: StringProperty(name="File", description="The CSV file to write", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
+    result: name_property("Walk", "The name of the action. The one made last unless given")
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.filepath = self.filepath or "transitions.csv"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: Any) -> None:
+        """There is nothing to choose but the file."""
+
+    def run(self, context: Any) -> None:
+        if not (table := table_of(named("actions", self.result) or panel_of(context).result)):
+            raise MotionError("There is no table of transitions. Bake a walk first.")
+        if not self.filepath:
+            raise MotionError("No file name was given.")
+        path = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".csv"))
+        write_texts({path: table.as_string()})
+        self.tell(f"Wrote {path}")
+
+
+CLASSES = [BakeWalk, SaveTable]
