@@ -35,6 +35,11 @@ def across_rigs(clip: Clip, like: Clip) -> Clip:
     rotations, translations = np.array(skeleton.reference), np.array(build_of(like))
     above = skeleton.lineage(hips)[:-1]
     rotations[above], translations[above] = like.rotations[0, above], like.translations[0, above]
+    for arm, other in zip(roles.arms, roles_of(clip).arms, strict=True):
+        # Capture without clavicles says nothing of them, and those of a T-pose would shrug.
+        if arm.root != arm.shoulder and not _has_moving_clavicle(clip, other):
+            rotations[arm.root] = unit(quat.continuous(like.rotations[:, arm.root]).mean(axis=0))
+            del deltas[arm.root]
     rotations, translations = (np.tile(values, (len(clip), 1, 1)) for values in (rotations, translations))
     world = {joint: quat.multiply(delta, posed[joint]) for joint, delta in deltas.items()}
     rotations = kinematics.impose(skeleton.parents, rotations, world)
@@ -68,6 +73,11 @@ def drivers(clip: Clip, like: Clip) -> dict[int, Driver]:
     if source.neck_and_head:
         found |= _spread(target.neck_and_head, (source.chest, *source.neck_and_head))
     return dict(sorted(found.items()))
+
+
+def _has_moving_clavicle(clip: Clip, arm: Arm) -> bool:
+    between = clip.skeleton.lineage(arm.shoulder)[len(clip.skeleton.lineage(arm.root)) - 1 : -1]
+    return bool((quat.angle(clip.rotations[:, between]) > 1e-4).any())
 
 
 def _spread(chain: tuple[int, ...], source: tuple[int, ...]) -> dict[int, Driver]:

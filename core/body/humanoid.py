@@ -17,6 +17,7 @@ from .limbs import Figure, Limb, LimbPair, limb_pairs
 
 USUAL_LEG = 0.85
 """Metres of thigh and shin. Thresholds are stated for this leg, and scaled by `body_size`."""
+_LONGEST_NECK = 0.2  # of the leg
 
 
 def humanoid(clip: Clip) -> Clip:
@@ -122,7 +123,8 @@ def _possible_bodies(figure: Figure, name: str) -> list[tuple[LimbPair, LimbPair
         return not (_roots(legs) & above_arms or _roots(arms) & above_legs)
 
     def spine_between(legs: LimbPair, arms: LimbPair) -> bool:
-        return len(_only_above(skeleton, arms.fork, legs.fork)) > len(_only_above(skeleton, legs.fork, arms.fork))
+        spine, below = _only_above(skeleton, arms.fork, legs.fork), _only_above(skeleton, legs.fork, arms.fork)
+        return len(spine) >= max(len(below), 1)
 
     def misfit(body: tuple[LimbPair, LimbPair]) -> float:
         legs, arms = body
@@ -183,18 +185,20 @@ def _neck_and_head(figure: Figure, legs: LimbPair, arms: LimbPair) -> tuple[tupl
         return float(dot(figure.points[:, figure.chain(branch)] - chest[:, None], trunk[:, None]).mean(axis=0).max())
 
     branches = [child for child in skeleton.children[arms.fork] if child not in _roots(arms) and height(child) > 0]
+    branches = [child for child in branches if not names.leftness(skeleton.names[child])]
     if not branches:
         return (), None
     chain = [point for point in figure.chain(max(branches, key=height)) if figure.is_joint(point)]
     # The head is where the face branches off, or else the last joint that is more than a marker of its top.
-    forks = [joint for joint in chain if len(skeleton.children[joint]) > 1]
+    stations = figure.stations(chain[0])
+    forks = [at[0] for at in stations if any(figure.is_joint(j) and len(skeleton.children[j]) > 1 for j in at)]
     named = [joint for joint in chain if names.is_head(skeleton.names[joint])]
-    head = (named or forks or [chain[-2] if _ends_in_marker(figure, chain) else chain[-1]])[0]
+    head = (named or forks or [chain[-2] if _ends_in_marker(figure, chain, legs.span) else chain[-1]])[0]
     return tuple(chain[: chain.index(head)]), head
 
 
-def _ends_in_marker(figure: Figure, chain: list[int]) -> bool:
-    if len(chain) < 3:
+def _ends_in_marker(figure: Figure, chain: list[int], leg: float) -> bool:
+    if len(chain) < 2 or (len(chain) == 2 and figure.lengths[chain[-1]] < _LONGEST_NECK * leg):
         return False
     never_turns = quat.angle(figure.poses.rotations[:, chain[-1]]).max() < 1e-4
     return bool(never_turns and figure.lengths[chain[-1]] > 1.3 * figure.lengths[chain[-2]])

@@ -96,7 +96,10 @@ def limb_pairs(figure: Figure) -> list[LimbPair]:
         if pair := next((fit for fit in fits if fit and fit.misfit < _WORST_FIT), None):
             pairs.append(pair)
             longest = max(longest, pair.span)
-    return [pair for pair in pairs if pair.span >= _SMALLEST_LIMB * longest]
+    pairs = [pair for pair in pairs if pair.span >= _SMALLEST_LIMB * longest]
+    # Twins that are named for one side are a limb and its own controls.
+    opposed = [p for p in pairs if abs(sum(names.leftness(figure.names[limb.upper]) for limb in p.limbs)) < 2]
+    return opposed if len({pair.fork for pair in opposed}) > 1 else pairs
 
 
 def _best_fit(figure: Figure, fork: int, roots: tuple[int, int], skips: tuple[int, int]) -> LimbPair | None:

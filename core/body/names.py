@@ -29,7 +29,7 @@ def is_end_of_limb(name: str) -> bool:
 
 
 def is_head(name: str) -> bool:
-    return "head" in bare(name).lower() and not is_helper(name)
+    return bool(re.search("(?<!fore)head", bare(name), re.I)) and not is_helper(name)
 
 
 def leftness(name: str) -> int:

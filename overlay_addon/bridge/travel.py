@@ -8,7 +8,7 @@ import numpy as np
 from ...core import Clip
 from ...core.body.humanoid import with_roles_if_any
 from ...core.body.root_motion import hips_joint, root_bone, slides, with_root_at
-from ...core.body.travel import moved
+from ...core.body.travel import carrier, moved
 from ...core.motion import quat
 from ...core.motion.vectors import Array, length
 from .channels import in_mode, rotation_property
@@ -33,11 +33,12 @@ class Placed:
 def placed(clip: Clip, was: Clip, worlds: Array, like: Take, root_is_placed: bool) -> Placed:
     """Whatever carries the take about goes with the new body as it went with the old one."""
     on_object = _object_travels(like)
-    may_be_on_root = not root_is_placed and any(slides(like.clip, joint) for joint in _above_a_slider(like.clip))
-    if not (on_object or may_be_on_root):
+    if not on_object and (root_is_placed or np.allclose(clip.translations, was.translations, rtol=0, atol=1e-6)):
         return Placed(clip, was, worlds, {})
     body = with_roles_if_any(like.clip)
-    hips, root = hips_joint(body), root_bone(body)
+    hips, root, keys = hips_joint(body), root_bone(body), {}
+    if not root_is_placed:  # core steers the lowest joint that slides, and leaves those above it behind
+        hips = max(hips, carrier(body))
     if on_object:
         turn, pivot, to = _carried(clip, was, hips, rotation_and_scale(like.worlds)[0], like.worlds[:, 2, 3])
         for top in was.skeleton.roots:
@@ -45,19 +46,14 @@ def placed(clip: Clip, was: Clip, worlds: Array, like: Take, root_is_placed: boo
         worlds = worlds.copy()
         worlds[:, :3, :3] = quat.to_matrix(turn) @ worlds[:, :3, :3]
         worlds[:, :3, 3] = to + quat.rotate(turn, worlds[:, :3, 3] - pivot)
-        return Placed(clip, was, worlds, _object_keys(like.rig.armature, worlds))
-    if root is not None and slides(body, root):
+        keys = _object_keys(like.rig.armature, worlds)
+        if (top := was.skeleton.lineage(hips)[0]) != hips:
+            clip = with_root_at(clip, top, hips, was.world_rotations[:, top], was.positions[:, top])
+    elif root is not None and slides(body, root):
         turn, pivot, to = _carried(clip, was, hips, body.world_rotations[:, root], body.positions[:, root, 2])
         at = to + quat.rotate(turn, was.positions[:, root] - pivot)
         clip = with_root_at(clip, root, hips, quat.multiply(turn, was.world_rotations[:, root]), at)
-    return Placed(clip, was, worlds, {})
-
-
-def _above_a_slider(clip: Clip) -> list[int]:
-    """The joints that could be root bones: a cheap test, since most rigs have none. Their only body is one child."""
-    skeleton = clip.skeleton
-    sizes = [len(skeleton.subtree(joint)) for joint in range(len(skeleton))]
-    return [skeleton.parents[j] for j, size in enumerate(sizes) if skeleton.parents[j] >= 0 and size > len(sizes) / 3]
+    return Placed(clip, was, worlds, keys)
 
 
 def _carried(clip: Clip, was: Clip, hips: int, rotations: Array, heights: Array) -> tuple[Array, Array, Array]:

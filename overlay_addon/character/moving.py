@@ -81,7 +81,9 @@ class ConvertTravel(OnCharacter, Operator):
     action: name_property("Action", "The name of the action. The one that the character plays unless given")
 
     def run(self, context: Any) -> None:
-        self.tell_of(TRAVEL.make([self.played(context, self.action)], TravelSettings(to=self.to)))
+        self.tell_of(
+            TRAVEL.make([self.played(context, self.action)], TravelSettings(**values_of(self, TravelSettings)))
+        )
 
 
 CLASSES = [Retarget, ConvertTravel]

@@ -74,7 +74,7 @@ class MapPanel(_Part):
             return
         if not stored_bone_map(character):
             paragraphs(column, context, ["Bones are found by shape. Find them to see or correct the map."], "INFO")
-        groups = [("Trunk", "", TRUNK)]
+        groups: list[tuple[str, str, tuple[str, ...]]] = [("Trunk", "", TRUNK)]
         groups += [
             (f"{side} {limb}", f"{side.lower()}_", parts)
             for limb, parts in (("arm", ARM), ("leg", LEG))

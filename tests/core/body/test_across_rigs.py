@@ -1,0 +1,208 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from rigs import FAMILIES, rig
+
+from motion_overlay.core import (
+    Clip,
+    FileError,
+    MotionError,
+    ReadSettings,
+    RigError,
+    Skeleton,
+    loop,
+    overlay,
+    read,
+    sample,
+    write,
+)
+from motion_overlay.core.body import landmarks
+from motion_overlay.core.body.bone_map import bone_map, with_bone_map
+from motion_overlay.core.body.floor import floor_velocity
+from motion_overlay.core.body.hands import fingers_of
+from motion_overlay.core.body.humanoid import humanoid, leg_length
+from motion_overlay.core.body.retarget import counterparts, retarget
+from motion_overlay.core.body.root_motion import TravelSettings, convert_travel
+from motion_overlay.core.formats.bone_maps import read_bone_map, write_bone_map
+from motion_overlay.core.motion import quat
+from motion_overlay.core.motion.vectors import dot, length, unit
+from motion_overlay.core.overlay.retargeting import RetargetSettings, retarget_clip
+from support import captured, degrees_apart, resized, with_turn
+
+LIMBS = {"clavicle": "clavicle", "upper_arm": "upper", "forearm": "elbow", "hand": "hand"}
+LIMBS |= {"thigh": "thigh", "shin": "knee", "foot": "foot", "toe": "toe"}
+
+
+def reaches(clip):
+    arms, legs = (
+        landmarks.wrists(clip) - landmarks.shoulders(clip),
+        landmarks.feet(clip)[:, :, 0] - landmarks.hips(clip),
+    )
+    return unit(np.concatenate([arms, legs], axis=1))
+
+
+@pytest.mark.parametrize("scrambled", [False, True])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_each_family_is_mapped_with_its_fingers(family, scrambled):
+    rest, places = rig(family, 0.7, scrambled)
+    found = {slot: places[rest.skeleton.index(name)] for slot, name in bone_map(rest).items()}
+    for side, arm in zip(("left", "right"), humanoid(rest).skeleton.roles.arms, strict=True):
+        assert {slot: found[f"{side}_{slot}"] for slot in LIMBS} == {s: f"{side} {at}" for s, at in LIMBS.items()}
+        fingers = fingers_of(rest, arm)
+        assert len(fingers) == 5
+        for finger, chain in fingers.items():
+            assert [places[joint] for joint in chain] == [f"{side} {finger}{n}" for n in (1, 2, 3)]
+    assert found["head"] == "head"
+
+
+def test_a_limb_is_not_paired_with_its_own_controls():
+    old = rig("unreal")[0].skeleton
+    arm = [old.index(name) for name in ("upperarm_r", "lowerarm_r", "hand_r", "Middle_01_r")]
+    names = (*old.names, *(f"fk_{old.names[joint]}" for joint in arm))
+    parents = (*old.parents, old.index("clavicle_r"), *range(len(old), len(old) + 3))
+    found = bone_map(Clip.at_rest(Skeleton(names, parents, np.vstack([old.offsets, old.offsets[arm]]), old.end_sites)))
+    assert (found["left_forearm"], found["right_forearm"]) == ("lowerarm_l", "lowerarm_r")
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_rest_pose_of_the_character_does_not_show_in_the_result(family):
+    wave = sample("wave")[::4]
+    level, lowered = (retarget(wave, rig(family, droop, scrambled=True)[0]) for droop in (0, 0.8))
+    np.testing.assert_allclose(reaches(level), reaches(wave), atol=1e-6)
+    np.testing.assert_allclose(level.positions, lowered.positions, atol=0.002)
+
+
+def test_a_curled_finger_stays_curled_and_twist_bones_are_left_alone():
+    (source, _), (target, places) = rig("mixamo"), rig("unreal", 0.7)
+    curled = with_turn(source, "mixamorig:LeftHandRing2", quat.about("Y", 1.0))
+    bends = degrees_apart(retarget(curled, target).rotations, retarget(source, target).rotations)[0]
+    assert [places[joint] for joint in np.flatnonzero(bends > 0.1)] == ["left ring2"]
+    assert bends.max() == pytest.approx(np.degrees(1))
+    driven = [target.skeleton.names[joint] for joint in counterparts(humanoid(source), humanoid(target))]
+    assert not [name for name in driven if "twist" in name or "ik_" in name or name == "root"]
+
+
+def test_the_forearm_takes_half_of_the_hands_twist():
+    source, target = rig("mixamo")[0], rig("vrm")[0]
+    twisted = retarget(with_turn(source, "mixamorig:LeftHand", quat.about("X", 2.0)), target)
+    arm = twisted.skeleton.roles.arms[0]
+    turns = degrees_apart(twisted.rotations, retarget(source, target).rotations)[0, [arm.elbow, arm.wrist]]
+    np.testing.assert_allclose(turns, np.degrees(1), atol=2)
+
+
+@pytest.mark.parametrize("name", ["Male1_B3_Walk.bvh", "dataset-1_walk_normal_001.bvh", "16_21.bvh"])
+def test_capture_of_any_rest_pose_walks_upright_on_hinged_elbows(name):
+    result = retarget_clip(captured(name)[::2], rig("unreal", 0.7)[0])
+    clip, roles = result.clip, result.clip.skeleton.roles
+    assert result.slide < 0.02
+    assert quat.rotate(clip.world_rotations[:, roles.chest], np.array([0, 0, 1]))[:, 2].mean() > 0.97
+    assert np.percentile(landmarks.feet(clip)[:, :, 1, 2], 20) == pytest.approx(0.02, abs=0.015)
+    for arm in roles.arms:  # the forearm bends towards the front of the upper arm, so that is not rolled
+        along = unit(clip.skeleton.offsets[arm.elbow])
+        forearm = quat.rotate(clip.rotations[:, arm.elbow], clip.skeleton.offsets[arm.wrist]).mean(axis=0)
+        assert unit(forearm - dot(forearm, along) * along)[1] < -0.9
+    assert length(clip.positions[-1, 0] - clip.positions[0, 0]) > 2, "the root bone has the travel"
+
+
+def test_a_rig_with_no_rest_pose_needs_motion():
+    accad = captured("Male1_B3_Walk.bvh")
+    with pytest.raises(RigError, match="no standing pose"):
+        retarget(sample("walk"), accad.at_rest(accad.skeleton))
+
+
+def test_hands_that_meet_are_kept_together_on_wide_shoulders():
+    source, target = rig("mixamo")[0], rig("vrm")[0]
+    for side, sign in (("Left", -1), ("Right", 1)):
+        source = with_turn(source, f"mixamorig:{side}Arm", quat.about("Z", sign * 1.2))
+        source = with_turn(source, f"mixamorig:{side}ForeArm", quat.about("Z", sign * 1.2))
+    offsets = np.array(target.skeleton.offsets)
+    offsets[[arm.shoulder for arm in humanoid(target).skeleton.roles.arms], 0] *= 1.5
+    wide = target.at_rest(replace(target.skeleton, offsets=offsets))
+
+    def gap(clip):
+        return length(np.diff(landmarks.wrists(clip)[0], axis=0))[0]
+
+    assert gap(retarget_clip(source, wide).clip) > gap(source) + 0.1
+    assert gap(retarget_clip(source, wide, RetargetSettings(keep_hands=True)).clip) == pytest.approx(gap(source), 0.01)
+
+
+def test_a_hand_at_the_head_stays_there_on_a_long_neck():
+    drink = sample("drink")
+    offsets, head = np.array(drink.skeleton.offsets), drink.skeleton.roles.head
+    offsets[head, 2] += 0.1
+    tall = drink.at_rest(replace(drink.skeleton, offsets=offsets))
+
+    def from_head(clip):
+        return landmarks.wrists(clip) - landmarks.head(clip)[:, None]
+
+    sip = np.unravel_index(length(from_head(drink)).argmin(), (len(drink), 2))
+    free, kept = (
+        from_head(retarget_clip(drink, tall, RetargetSettings(keep_hands=k)).clip)[sip] for k in (False, True)
+    )
+    assert length(free - from_head(drink)[sip]) > 0.08
+    assert length(kept - from_head(drink)[sip]) < 0.01
+
+
+@pytest.mark.parametrize("family", ["mixamo", "unreal"])
+def test_travel_is_taken_out_and_read_back_from_the_feet(family):
+    walk = retarget_clip(sample("walk"), rig(family)[0]).clip
+    still = convert_travel(walk)
+    assert length(np.ptp(landmarks.hips(still.clip), axis=0)).max() < 0.2
+    assert length(floor_velocity(still.clip)) == pytest.approx(still.speed, rel=0.03)
+    back = convert_travel(replace(still.clip, contacts=None), TravelSettings(to="root-motion"))
+    assert length(back.clip.positions - walk.positions).max() < 0.03 * still.speed * walk.duration
+    with pytest.raises(MotionError, match="in place already"):
+        convert_travel(still.clip)
+
+
+def test_standing_has_no_travel_to_restore():
+    with pytest.raises(MotionError, match="no travel to restore"):
+        convert_travel(sample("wave"), TravelSettings(to="root-motion"))
+
+
+def test_travel_follows_the_legs_of_a_small_character():
+    walk, small = sample("walk"), resized(rig("vrm")[0], 0.5)
+    went, goes = (length(np.ptp(landmarks.hips(c)[:, 0, :2], axis=0)) for c in (walk, retarget(walk, small)))
+    assert goes / went == pytest.approx(leg_length(small) / leg_length(walk), rel=0.01)
+
+
+def test_a_corrected_map_is_read_from_its_file(tmp_path):
+    walk = sample("walk")[:10]
+    assert with_bone_map(walk.skeleton, bone_map(walk)).roles == walk.skeleton.roles
+    corrected = {slot: name for slot, name in bone_map(walk).items() if "toe" not in slot}
+    settings = ReadSettings(map=write_bone_map(corrected, tmp_path / "map.json"))
+    assert bone_map(read(write(walk, tmp_path / "walk.bvh")[0], settings).clip) == corrected
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"left_shin": ""}, "lacks the left shin"),
+        ({"head": "haed"}, "no such bone"),
+        ({"tail": "root"}, "no slot 'tail'"),
+        ({"left_hand": "hand_r"}, "both the left hand and the right hand"),
+        ({"left_hand": "ik_hand_l"}, "must hang from the left forearm"),
+        ({"lower_back": "root"}, "must not carry the legs"),
+    ],
+)
+def test_a_wrong_map_names_its_fault(change, message):
+    rest = rig("unreal")[0]
+    with pytest.raises(RigError, match=message):
+        with_bone_map(rest.skeleton, bone_map(rest) | change)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("{", "line 1"), ("[]", "not a bone map"), ('{"version": 9, "bones": {}}', "version 9")]
+)
+def test_a_wrong_map_file_names_its_fault(tmp_path, text, message):
+    (tmp_path / "map.json").write_text(text)
+    with pytest.raises(FileError, match=message):
+        read_bone_map(tmp_path / "map.json")
+
+
+def test_the_dog_is_refused_for_overlays_and_still_loops():
+    dog = captured("dog_quad_walkrun_007.bvh")[:300]
+    with pytest.raises(RigError, match="four legs"):
+        overlay(dog, sample("wave"))
+    assert loop(dog).closed
