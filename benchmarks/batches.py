@@ -57,14 +57,14 @@ def _batch(folder: Path, bases: str, jobs: int) -> tuple[float, float]:
 
 
 def _stock(base: Path, action: Path) -> Callable[[], object]:
-    """Import both, put the action's upper-body curves in a strip above the base, and bake. Nothing is checked or saved."""
+    """Import both, put the action's upper-body curves in a strip above the base, and bake."""
 
     def work() -> None:
         actions = []
         for path in (action, base):
             ops.import_anim.bvh(filepath=str(path))
-            actions.append(bpy.context.object.animation_data.action)
-        walker: Any = bpy.context.object
+            walker: Any = bpy.context.object
+            actions.append(walker.animation_data.action)
         back = walker.pose.bones["LowerBack"]
         upper = tuple(bone.path_from_id() for bone in (back, *back.children_recursive))
         for curve in curves_of(actions[0], slots_of(actions[0])[0]):
@@ -95,4 +95,4 @@ def rows() -> Iterator[Row | str]:
             verdict = (
                 f"{large / small:.2f}x (target {_FLAT}x or less, {'holds' if large <= _FLAT * small else 'MISSED'})"
             )
-            yield f"Peak memory on two cores\n    100 overlays {small:.0f} MB, 1,000 ({seconds:.0f} s) {large:.0f} MB: {verdict}"
+            yield f"Peak memory\n    100 overlays {small:.0f} MB, 1,000 (in {seconds:.0f} s) {large:.0f} MB: {verdict}"

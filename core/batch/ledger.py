@@ -146,7 +146,8 @@ class Ledger:
         text.write(",".join(_COLUMNS) + "\r\n")
         table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
         for rank, entry in enumerate(ranked(self.entries.values()), 1):
-            cells = vars(entry) | {"rank": rank if entry.file else "", "mark": marks.get(entry.pair, [""])[0]}
+            cells: dict[str, Any] = {"rank": rank if entry.file else "", "mark": marks.get(entry.pair, [""])[0]}
+            cells |= vars(entry)
             # A spreadsheet runs what looks like a formula. With ./ before it, a name is text and still a path.
             cells |= {name: _as_text(cells[name], "./") for name in ("lower", "upper")}
             cells |= {name: _as_text("; ".join(cells[name]), "'") for name in ("reasons", "notes", "warnings")}

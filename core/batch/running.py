@@ -218,6 +218,8 @@ class _Run:
                     return
                 self.progress(self.done / self.total)
                 for future in wait(running, _LOOK, FIRST_COMPLETED).done:
+                    if future.cancelled():
+                        raise MotionError("The cluster dropped the work. Run the batch again to go on from here.")
                     self.done += 1
                     yield running.pop(future), future.exception() or future.result()
         finally:

@@ -79,7 +79,7 @@ def make(packed: list[bytes], name: str, recipe: Recipe) -> Made:
 def _best(sources: list[_Prepared], recipe: Recipe) -> tuple[str, Overlay, Verdict]:
     """Of those that pass, the one that keeps most of the action; then the mildest; then the one that was asked for."""
     base, action, *slower = (source.clip for source in sources)
-    trials = []
+    trials: list[tuple[tuple[float, float], tuple[str, Overlay, Verdict]]] = []
     for arms, settings, kept in _choices(action, recipe):
         try:
             result = _overlay(base, action, slower, settings, recipe.writing.fps)

@@ -92,6 +92,7 @@ class Workers(Executor):
 
 def serve() -> None:
     """A worker's life. It ends with its parent, whose pipes then close."""
+    answer: tuple[Any, Exception | None]
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:

@@ -38,7 +38,7 @@ class Fault:
     description: str
 
     def __str__(self) -> str:
-        return "{:.2f}-{:.2f} s, {}: {}".format(*self.seconds, " and ".join(self.parts), self.description)
+        return f"{self.seconds[0]:.2f}-{self.seconds[1]:.2f} s, {' and '.join(self.parts)}: {self.description}"
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,6 @@ class MarkResult(_InReview):
     bl_idname = "motion_overlay.mark_result"
     bl_label = "Mark"
     bl_description = "Save a mark for this result, and play the next one that has none"
-    bl_options = set()  # marks are saved in files, which undo cannot reach
 
     mark: EnumProperty(name="Mark", description="How the result looks to you", items=_MARKS)
 

@@ -4,6 +4,7 @@ import csv
 import os
 import re
 import shutil
+from concurrent.futures import Future
 from dataclasses import replace
 
 import numpy as np
@@ -143,6 +144,15 @@ def test_bad_folders_are_refused_before_anything_is_written(library, tmp_path):
     assert not library.output.exists()
     library.output.write_text("a file")
     with pytest.raises(FileError, match="Cannot write"):
+        library.run()
+
+
+def test_work_that_an_executor_drops_ends_the_run_clearly(library):
+    dropped = Future()
+    dropped.cancel()
+    dropped.set_running_or_notify_cancel()
+    library.submit = lambda *task: dropped
+    with pytest.raises(MotionError, match="dropped the work"):
         library.run()
 
 
