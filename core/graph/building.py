@@ -20,7 +20,8 @@ from .settings import GraphSettings
 LEAST_RUN = 0.3
 """Seconds that play after a transition before the next. No two nodes of a clip are further apart, either."""
 
-_THRESHOLDS = np.geomspace(0.02, 0.13, 32)  # metres for a usual adult, from unnoticeable to what a blend just hides
+_THRESHOLDS = np.geomspace(0.02, 0.13, 32)  # metres for a usual adult, from all but equal to what a blend just hides
+_UNSEEN = 0.035  # likewise: transitions this good are worth having for steering, needed or not
 _ENOUGH = 0.85  # of the motion that the loosest of them would make usable
 _BRIDGES = (0.1, 0.125, 0.15, 0.17)  # likewise: how far a clip may have to reach that would be left out
 _STANDING = 0.1  # m/s: a second of standing is worth as much as one of walking this slowly
@@ -120,14 +121,14 @@ def _largest_part(count: int, source: Array, target: Array, motion: Array) -> Ar
 
 def _threshold(web: _Web, transitions: float) -> float:
     """At 0 the least that gives a graph at all, at 0.5 the least that connects the clips well, and at 1 far more."""
-    shares = cache(lambda step: web.shares(_THRESHOLDS[step]))
+    shares = cache(lambda step: web.shares(float(_THRESHOLDS[step])))
     steps = range(len(_THRESHOLDS))
     most = shares(steps[-1])
 
     def connects(step: int) -> bool:
         return bool((shares(step) >= most / 3).all() and shares(step).sum() >= _ENOUGH * most.sum())
 
-    usual = float(_THRESHOLDS[bisect_left(steps, True, key=connects) if most.any() else -1])
+    usual = max(float(_THRESHOLDS[bisect_left(steps, True, key=connects) if most.any() else -1]), _UNSEEN)
     if transitions >= 0.5:
         return usual * _MANY ** (2 * transitions - 1)
     least = _THRESHOLDS[bisect_left(steps, True, key=lambda step: shares(step).sum() >= most.sum() / 5)]

@@ -12,13 +12,14 @@ MOST_STRAY = 1.0
 """Metres from a path, beyond which a walk has lost it."""
 FACING_SLACK = np.radians(20)
 """What is left of a final facing that the last steps can take up."""
-TURNINGS = (0.8, 2.5, 7.0)
-"""Guesses at the metres that it takes to turn a radian. If one misleads a search, the next is tried."""
+RADII = (0.7, 1.6, 3.5, 7.5)
+"""Guesses at how tightly the clips turn. Any may mislead a search, so each is tried."""
 
 _STRETCH, _SLACK = 0.05, 0.04  # a miss of this share of the way, and so many metres more, is warped away
 _MISS_COST = 4.0  # metres of detour for each metre, or radian, that must be warped away
 _SLOW, _IDLE_COST = 0.4, 2.0  # m/s, and the metres that a second of standing costs
 _STANCE_COST = 0.6  # for each metre walked facing the wrong way
+_OVERSHOOT = 0.5  # radians
 _STRAY_COST = 8.0  # for a metre walked a metre off the path
 _SPACING, _ROUNDING, _LOOK_AHEAD = 0.05, 0.25, 1.2  # metres
 _MOST_STARTS = 400
@@ -75,29 +76,42 @@ class Destination(_Errand):
     ) -> None:
         super().__init__(graph, settings, abs(place - start), 2.5 * abs(place - start) + 20)
         self._place, self._facing = place, facing
-        self.turning = TURNINGS[0]
+        self.radius = RADII[0]
         self.nearest = (abs(place - start), np.pi)
         """The least miss so far, in metres and radians."""
 
-    def _arrival(self, walkers: Walkers) -> Array:
-        """The direction in which each would have to come in, to face as asked while it walks as it does now."""
-        return np.exp(1j * (np.angle(walkers.velocity) + (self._facing or 0) - walkers.facing))
+    def _way(self, walkers: Walkers) -> tuple[Array, Array]:
+        """How far each has to go by a turn, a straight and a last turn (a Dubins path); and its heading a metre on."""
+        heading, radius = np.angle(walkers.velocity), self.radius
+        # It is taken to arrive walking as it does now: forwards, backwards or sideways.
+        arrival = heading + (self._facing or 0) - walkers.facing
+        first, last = np.array([[1, -1], [0, 0]] if self._facing is None else [[1, 1, -1, -1], [1, -1, 1, -1]])[
+            ..., None
+        ]
+        between = (
+            self._place - walkers.place + 1j * radius * (last * np.exp(1j * arrival) - first * np.exp(1j * heading))
+        )
+        aside = radius * (first - last)
+        straight = np.sqrt(np.maximum(np.abs(between) ** 2 - aside**2, 0))
+        line = np.angle(between) + np.arctan2(aside, straight)
+        # A turn that has gone a little too far is taken back, not carried all the way round.
+        out, into = (
+            np.mod(arc + _OVERSHOOT, 2 * np.pi) - _OVERSHOOT
+            for arc in (first * (line - heading), last * (arrival - line))
+        )
+        cramped = np.maximum(np.abs(aside) - np.abs(between), 0)
+        lengths = straight + radius * (np.abs(out) + np.abs(into)) + 2 * _MISS_COST * cramped
+        later = np.clip((1 - straight) / radius - np.abs(out), 0, np.abs(into))
+        ahead = heading + first * np.minimum(out, 1 / radius) + last * np.sign(into) * later
+        return lengths.min(axis=0), ahead[lengths.argmin(axis=0), np.arange(len(walkers))]
 
     def course(self, walkers: Walkers) -> Array:
-        gap = self._place - walkers.place
-        return (
-            gap
-            if self._facing is None
-            else gap - self._arrival(walkers) * np.minimum(np.abs(gap) / 2, 5 * self.turning)
-        )
+        return np.exp(1j * self._way(walkers)[1])
 
     def score(self, before: Walkers, after: Walkers) -> tuple[Array, Array]:
         step, gap = after.place - before.place, self._place - after.place
-        turns = np.abs(np.angle(gap * after.velocity.conj()))
-        if self._facing is not None:
-            turns += 1.5 * np.abs(np.angle(self._arrival(after) * gap.conj()))
         after.cost[:] += self.costs(before.node, after.edge)
-        after.rank[:] = after.cost + np.abs(gap) + self.turning * turns**2 / (turns + 0.5)
+        after.rank[:] = after.cost + np.maximum(self._way(after)[0], np.abs(gap))
 
         shares = np.clip(1 + (gap * step.conj()).real / np.maximum(np.abs(step) ** 2, TINY), 0, 1)
         miss = np.abs(gap + (1 - shares) * step)

@@ -48,7 +48,7 @@ def capture_files(folder: Path) -> list[Path]:
 
 def prepared(clips: Sequence[Clip], mirrored: bool, progress: Progress = unwatched) -> tuple[Clip, ...]:
     """On the first clip's skeleton, rate and floor, each with contacts and a name of its own."""
-    first, ready = with_contacts(humanoid(clips[0])), []
+    first, ready = with_contacts(humanoid(clips[0])), list[Clip]()
     level = float(np.median(floor_heights(first)))
     for clip in (first, *clips[1:]):
         progress(len(ready) / len(clips))

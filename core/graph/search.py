@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Route:
     """At the start."""
     frames: int
     """How many frames play after the first. The last edge may be cut short."""
+    cost: float = 0.0
 
     @classmethod
     def cut(cls, graph: MotionGraph, edges: Array, bends: Array, facing: float, frames: int) -> Route:
@@ -129,7 +130,7 @@ def search(graph: MotionGraph, goal: Goal, starts: Walkers, settings: WalkSettin
             if totals[best := int(totals.argmin())] < least:
                 least, ending = totals[best], (after[best : best + 1], float(shares[best]))
             waiting.append(after)
-    return ending and _traced(graph, trail, *ending)
+    return ending and replace(_traced(graph, trail, *ending), cost=least)
 
 
 def _best(pool: Walkers, rows: Array, width: int) -> Walkers:

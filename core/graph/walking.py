@@ -19,7 +19,7 @@ from ..motion.filters import smooth
 from ..motion.progress import Progress, unwatched
 from ..motion.resampling import MOST_FRAMES
 from ..motion.vectors import Array
-from .goals import MOST_STRAY, TURNINGS, Destination, Trail, usual_speed
+from .goals import MOST_STRAY, RADII, Destination, Trail, usual_speed
 from .layout import Transition, closed, ending_at, final_facing, ground_track, laid_out, transitions_of
 from .model import MotionGraph, in_space, on_ground
 from .search import Route, Walkers, search
@@ -124,13 +124,14 @@ def walk_to(
         raise SettingError("The target is where the walk starts. Move one of them.")
     _check_length(graph, abs(end - origin) / size / usual_speed(graph))
     goal = Destination(graph, settings, origin / size, end / size, _facing(facing))
-    aside = np.radians([0] if facing is None else [0, 25, -25, 50, -50, 90, -90])
+    aside = np.radians([0] if facing is None else [0, 25, -25, 50, -50, 90, -90, 135, -135])
     starts = goal.starts(origin / size, _facing(start_facing), (end - origin) * np.exp(1j * aside))
-    for turning in TURNINGS:
-        goal.turning = turning
-        if route := search(graph, goal, starts, settings, _searching(progress)):
+    routes: list[Route] = []
+    for goal.radius in RADII:
+        routes += filter(None, [search(graph, goal, starts, settings, _searching(progress))])
+        if routes and facing is None and start_facing is None:  # it has no need to turn
             break
-    else:
+    if (route := min(routes, key=lambda found: found.cost, default=None)) is None:
         miss, askew = goal.nearest
         turned = "" if facing is None else f" and {np.degrees(askew):.0f} degrees"
         raise OutOfReach(

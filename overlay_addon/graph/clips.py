@@ -21,6 +21,7 @@ from ..properties import show
 from ..recipes import Maker
 from .building import OnGraph, describe, remember
 from .settings import panel_of
+from .walking import WALK
 
 
 def _playing(thing: Any) -> Any:
@@ -52,7 +53,7 @@ class AddArmatureClips(Operator):
             raise MotionError("No armature is active. Select the one whose actions are to be added.")
         listed = [entry.action for entry in panel.clips]
         own = [action for action in bpy.data.actions if armature_of(action) == active]
-        fresh = [action for action in own if action not in listed and action.motion_overlay_recipe.kind != "walk"]
+        fresh = [action for action in own if action not in listed and not WALK.made(action)]
         if not fresh:
             raise MotionError(f"{active.name} has no action that is not in the list.")
         for action in fresh:

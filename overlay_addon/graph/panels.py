@@ -34,7 +34,7 @@ class GraphPanel(Panel):
         layout, panel = self.layout, panel_of(context)
         row = layout.row()
         row.template_list(ClipList.bl_idname, "", panel, "clips", panel, "index", rows=4)
-        buttons = row.column(align=True)
+        buttons: Any = row.column(align=True)
         icons = {AddClip: "ADD", RemoveClip: "REMOVE", AddArmatureClips: "ARMATURE_DATA", AddFolder: "FILE_FOLDER"}
         for operator, icon in icons.items():
             buttons.operator(operator.bl_idname, text="", icon=icon)

@@ -64,8 +64,8 @@ class Errand:
             return partial(random_walk, start=start, start_facing=facing if self.start else None)
         target = named("objects", self.target)
         end, final = ground_pose(target.matrix_world if target else bpy.context.scene.cursor.matrix)
-        facings = {"facing": final if self.arrive_facing else None, "start_facing": facing if self.start else None}
-        return partial(walk_to, target=end, start=start, **facings)
+        arrival = final if self.arrive_facing else None
+        return partial(walk_to, target=end, facing=arrival, start=start, start_facing=facing if self.start else None)
 
 
 Baked = tuple[Walk, MotionGraph, list[Take]]
