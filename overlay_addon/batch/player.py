@@ -92,7 +92,7 @@ def _set_playing(context: Any, playing: bool) -> None:
 def _selection_kept(context: Any) -> Iterator[None]:
     objects = context.view_layer.objects
     active, selected = objects.active, objects.selected.values()
-    mode = active.mode if active else "OBJECT"
+    mode: Any = active.mode if active else "OBJECT"
     try:
         yield
     finally:
