@@ -160,26 +160,27 @@ def _loosely_joined(graph: MotionGraph, reaches: dict[int, float]) -> tuple[str,
     )
 
 
-def _needed(web: _Web, threshold: float) -> list[float | None]:
-    """For each clip, about the least looser threshold that would bring it in."""
+def _needed(web: _Web, threshold: float, kept: list[int]) -> list[float | None]:
+    """For each clip, about the least looser threshold that would bring it in, and lose none of those kept."""
     needed: list[float | None] = [None] * len(web.clips)
     for looser in np.arange(FARTHEST, threshold, -0.02):
-        needed = [float(looser) if share else was for share, was in zip(web.shares(looser), needed, strict=True)]
+        if (shares := web.shares(looser))[kept].all():
+            needed = [float(looser) if share else was for share, was in zip(shares, needed, strict=True)]
     return needed
 
 
 def _left_out(graph: MotionGraph, web: _Web) -> tuple[str, ...]:
     lost = [index for index, share in enumerate(graph.usable.values()) if not share]
-    needed = _needed(web, graph.threshold) if lost else []
+    needed = _needed(web, graph.threshold, np.unique(graph.nodes.clip).tolist()) if lost else []
     return tuple(
         f"{graph.clips[index].name} does not connect with the others, and is left out. "
-        + _advice(graph.clips[index], needed[index], "a clip that passes between it and them")
+        + _advice(graph.clips[index], needed[index], "clips that lead from them to it, and back")
         for index in lost
     )
 
 
 def _no_graph(web: _Web, threshold: float) -> str:
-    needed = min(filter(None, _needed(web, threshold)), default=None)
+    needed = min(filter(None, _needed(web, threshold, [])), default=None)
     names = ", ".join(clip.name for clip in web.clips[:5]) + " and more" * (len(web.clips) > 5)
     advice = _advice(max(web.clips, key=len), needed, "a clip of two strides or more")
     return f"No pose of {names} comes round again within {100 * threshold:.1f} cm, so no walk can go on. {advice}"

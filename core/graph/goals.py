@@ -26,7 +26,7 @@ _MOST_STARTS = 400
 
 
 def usual_speed(graph: MotionGraph) -> float:
-    return max(float(np.median(np.abs(graph.nodes.velocity))) / graph.size, _SLOW / 2)
+    return max(float(np.median(np.abs(graph.nodes.velocity))) / graph.size, _SLOW)
 
 
 def idleness(graph: MotionGraph) -> Array:

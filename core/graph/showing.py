@@ -37,7 +37,7 @@ def matrix_image(graph: MotionGraph, size: int = 1024) -> Array:
 
     columns = pixels(nodes.clip[edges.source], nodes.frame[edges.source])
     rows = pixels(nodes.clip[edges.target], edges.entry)
-    dot = 3 if len(edges) < size**2 / 200 else 1
+    dot = int(np.clip(size / np.sqrt(30 * len(edges)), 1, size / 100))  # large while they are few
     for up, right in np.ndindex(dot, dot):
         image[(rows + up - dot // 2).clip(0, size - 1), (columns + right - dot // 2).clip(0, size - 1)] = _TRANSITION
     return image

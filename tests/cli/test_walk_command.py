@@ -55,7 +55,7 @@ def test_amc_output(folder, tmp_path):
         (["--save-graph", "{out}.txt"], "end its name in .npz"),
         (["--to=3,0", "--seconds", "3"], "for a random walk"),
         (["--facing=1,0"], "needs --to"),
-        (["--to=0,-3", "--start-facing=0,1", "--bend", "0"], "come within"),
+        (["--seconds", "2", "--radius", "0.5"], "they need"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(folder, tmp_path, capsys, flags, message):

@@ -115,12 +115,20 @@ def test_no_transition_is_made_at_a_glitch():
 
 
 def test_a_clip_that_does_not_connect_is_named_with_what_would_help():
-    graph = build_graph(samples("walk", "walk_left", "jog"))
-    assert graph.usable["jog"] == 0 and graph.usable["walk"] > 0.8
+    clips = [captured("16_21.bvh"), captured("16_35.bvh")]
+    graph = build_graph(clips)
+    assert graph.usable["16_35"] == 0 and graph.usable["16_21"] > 0.4
     (warning,) = graph.warnings
-    assert warning.startswith("jog does not connect")
+    assert warning.startswith("16_35 does not connect")
     threshold = float(warning.split("Threshold to ")[1].split(",")[0])
-    assert build_graph(samples("walk", "walk_left", "jog"), GraphSettings(threshold=threshold)).usable["jog"] > 0
+    assert min(build_graph(clips, GraphSettings(threshold=threshold)).usable.values()) > 0
+
+
+def test_no_threshold_is_advised_that_would_only_swap_one_clip_for_another():
+    clips = [captured(f"Male1_{name}.bvh") for name in ("B3_Walk", "B6_WalkBackwards", "B7_WalkBackTurnForward")]
+    warning = build_graph(clips).warnings[0]  # one of them leads from backwards to forwards, but none leads back
+    threshold = float(warning.split("Threshold to ")[1].split(",")[0])
+    assert min(build_graph(clips, GraphSettings(threshold=threshold)).usable.values()) > 0
 
 
 def test_a_clip_that_nearly_connects_is_brought_in_with_a_warning():
@@ -161,7 +169,7 @@ def test_a_build_can_be_cancelled():
 def test_the_image_marks_each_transition():
     graph = real_graph(0.0)
     orange = (matrix_image(graph, 600) == (1.0, 0.5, 0.05)).all(axis=-1)
-    assert 4 * graph.transition_count < orange.sum() <= 9 * graph.transition_count
+    assert 18 * graph.transition_count < orange.sum() <= 36 * graph.transition_count
 
 
 @pytest.fixture

@@ -7,10 +7,11 @@ import pytest
 from motion_overlay.core import SettingError, overlay, sample
 from motion_overlay.core.body import landmarks
 from motion_overlay.core.body.travel import shifted, track
+from motion_overlay.core.graph import search
 from motion_overlay.core.graph.building import build_graph
 from motion_overlay.core.graph.layout import ground_track, laid_out
 from motion_overlay.core.graph.search import Route
-from motion_overlay.core.graph.settings import WalkSettings
+from motion_overlay.core.graph.settings import GraphSettings, WalkSettings
 from motion_overlay.core.graph.walking import OutOfReach, random_walk, walk_along, walk_to
 from support import captured, peak_acceleration, resized
 
@@ -80,7 +81,7 @@ def test_facing_is_not_the_direction_of_travel(name, angle):
 
 
 def test_the_stance_picks_among_ways_of_walking():
-    graph = graph_of("walk", "drink", "walk_backward")
+    graph = build_graph([sample("walk", 30), sample("walk_backward", 30)], GraphSettings(threshold=0.3))
     for stance, facing in (("forward", 0), ("backward", np.pi)):
         assert facing_error(walk_to(graph, (0, -3), WalkSettings(stance=stance)).clip, facing) < 0.35
 
@@ -129,7 +130,8 @@ def test_a_path_of_a_few_corners_with_repeated_points():
     assert np.abs(path - 4).min() < 0.5 and path[-1] == pytest.approx(4 + 4j, abs=1e-3)
 
 
-def test_what_cannot_be_reached_says_how_close_the_clips_come():
+def test_what_cannot_be_reached_says_how_close_the_clips_come(monkeypatch):
+    monkeypatch.setattr(search, "_WORK", 1)  # these searches run to their limit, so keep them narrow
     straight, stiff = graph_of("walk"), WalkSettings(bend=0)
     with pytest.raises(OutOfReach, match=r"come within (1\.[89]|2\.[01])\d m"):
         walk_to(straight, (2, -5), stiff, start_facing=0)
