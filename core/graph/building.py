@@ -189,6 +189,6 @@ def _no_graph(web: _Web, threshold: float) -> str:
 def _advice(clip: Clip, needed: float | None, addition: str) -> str:
     if needed:
         return f"Set Threshold to {needed:.2f}, which may show, or add {addition}."
-    return (
-        f"At {clip.duration:.1f} s it is too short: use a longer take." if clip.duration < 1.5 else f"Add {addition}."
-    )
+    if clip.duration < 1.5:
+        return f"At {clip.duration:.1f} s it is too short: use a longer take, or a loop of several of its cycles."
+    return f"Add {addition}."
