@@ -20,12 +20,14 @@ from .report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("clips", type=Path, nargs="+", metavar="CLIP", help="Up to six; for a preset, BASE and ACTION")
+    parser.add_argument("clips", type=Path, nargs="+", metavar="CLIP", help="Up to six, or those that the preset takes")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="VIDEO", help="An .mp4, or a .png or .jpg for stills"
     )
-    presets = ". ".join(f"{name}: {comparison.help}" for name, comparison in COMPARISONS.items())
-    parser.add_argument("--preset", choices=list(COMPARISONS), help=f"Overlay two clips, and show this. {presets}")
+    presets = ". ".join(
+        f"{name} ({' '.join(comparison.clips).upper()}): {comparison.help}" for name, comparison in COMPARISONS.items()
+    )
+    parser.add_argument("--preset", choices=list(COMPARISONS), help=f"{presets}")
     parser.add_argument(
         "--label", action="append", default=[], metavar="TEXT", help="Once for each clip, in place of its file's name"
     )
@@ -36,8 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Report:
     settings, overlaying = given(args, VideoSettings()), given(args, OverlaySettings())
-    if args.preset and len(args.clips) != 2:
-        raise SettingError(f"A preset takes two clips, a base and an action, not {len(args.clips)}.")
+    if args.preset and len(args.clips) != len(wanted := COMPARISONS[args.preset].clips):
+        raise SettingError(f"That preset takes {' '.join(wanted).upper()}, not {len(args.clips)} clips.")
     if not args.preset and overlaying != OverlaySettings():
         raise SettingError("The overlay options only work with --preset.")
     if len(args.clips) > MOST_PERFORMERS:
@@ -51,7 +53,7 @@ def run(args: argparse.Namespace) -> Report:
     ]
     performers = [Performer(*pair) for pair in zip(args.label or _labels(args.clips), clips, strict=True)]
     if args.preset:
-        performers = COMPARISONS[args.preset].performers(performers[0], performers[1], overlaying)
+        performers = COMPARISONS[args.preset].performers(*performers, overlaying)
     render(report, performers, args.output, settings, replace(settings, engine="cycles"))
     return report
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..motion import quat
 from ..motion.clip import Clip
-from ..motion.errors import RigError
+from ..motion.errors import MotionError, RigError
 from ..motion.roles import SIDES, Arm, Leg, Roles
 from ..motion.skeleton import Skeleton
 from ..motion.vectors import Array, dot, length, unit
@@ -22,6 +22,8 @@ _LONGEST_NECK = 0.2  # of the leg
 
 def humanoid(clip: Clip) -> Clip:
     """The clip with its skeleton's roles known, or a RigError that says why it has none."""
+    if not isinstance(clip, Clip):
+        raise MotionError(f"A Clip is needed, not a {type(clip).__name__}. For a file, that is `read(path).clip`.")
     if clip.skeleton.roles is not None:
         return clip
     return replace(clip, skeleton=replace(clip.skeleton, roles=_identify(clip)))

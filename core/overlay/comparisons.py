@@ -9,6 +9,8 @@ import numpy as np
 
 from ..body import landmarks
 from ..body.humanoid import humanoid
+from ..loops.comparison import plain_and_looped
+from ..loops.settings import LoopSettings
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import FileError, SettingError
@@ -18,6 +20,7 @@ from ..motion.roles import SIDES
 from ..motion.vectors import Array
 from .make import Overlay, overlay
 from .settings import OverlaySettings
+from .slowing import overlay_with_slowing
 
 MOST_PERFORMERS = 6
 VIDEO, PICTURES = ".mp4", {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
@@ -145,12 +148,32 @@ def _variants(base: Performer, action: Performer, variants: dict[str, OverlaySet
     return [replace(base, label=label, clip=overlay(base.clip, action.clip, s).clip) for label, s in variants.items()]
 
 
+def _speed(base: Performer, action: Performer, slower: Performer, settings: OverlaySettings) -> list[Performer]:
+    plain, slowed = (
+        overlay(base.clip, action.clip, settings),
+        overlay_with_slowing(base.clip, action.clip, slower.clip, settings),
+    )
+    return [
+        replace(base, label=label, clip=result.clip, captions=[(0, f"{speed:.2f} m/s, weight {100 * shift:+.0f} cm")])
+        for label, result, speed, shift in zip(
+            ("Full speed", "Slowed"), (plain, slowed), slowed.speed, slowed.shift, strict=True
+        )
+    ]
+
+
+def _loop(source: Performer, settings: OverlaySettings) -> list[Performer]:
+    return [
+        replace(source, label=label, clip=clip) for label, clip in plain_and_looped(source.clip, LoopSettings()).items()
+    ]
+
+
 @dataclass(frozen=True)
 class Comparison:
     label: str
     help: str
-    performers: Callable[[Performer, Performer, OverlaySettings], list[Performer]]
-    """From the base and the action."""
+    performers: Callable[..., list[Performer]]
+    """From a performer for each of `clips`, and the overlay's settings."""
+    clips: tuple[str, ...] = ("base", "action")
 
 
 COMPARISONS = {
@@ -162,4 +185,8 @@ COMPARISONS = {
     "parts": Comparison(
         "Body Parts", "The whole upper body, the busier arm without the other, and half of each", _parts
     ),
+    "speed": Comparison(
+        "Speed Correction", "The overlay before and after its base is slowed", _speed, ("base", "action", "slower")
+    ),
+    "loop": Comparison("Repeat and Loop", "A cycle repeated as it was cut, against its loop", _loop, ("clip",)),
 }

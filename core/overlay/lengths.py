@@ -21,19 +21,26 @@ def fitted_lengths(
     lead = max(settings.start - base.start, 0)
     if settings.loop:
         return _for_a_loop(base, action, gait, lead, settings, warnings)
-    needed = 0.0 if settings.length == "base" else lead + action.duration
-    if settings.length == "action" and gait.period and (stride := gait_of(base).period):
-        needed = lead + action.duration * max(1, 1.1 * stride / gait.period)  # it will be warped to the base's pace
+    stride = gait_of(base).period if gait.period else None
+    in_step = gait.period and stride and settings.timing != "none"
+    played = action.duration * (max(1, stride / gait.period) if in_step and stride and gait.period else 1)
+    needed = {"base": 0.0, "longer": lead + played, "action": lead + played * (1.1 if in_step else 1)}[settings.length]
     longer, cycle = extended(base, needed)
     if len(longer.clip) > len(base):
-        frames = int(np.ceil(needed * base.fps - 1e-6)) + 1
-        longer = Piece(longer.clip[:frames], longer.times[:frames])
         warnings += [f"{base.name} is too short and was looped. {text}" for text in (cycle.warnings if cycle else [])]
-    if settings.repeat and not gait.period:  # one that steps repeats its stride anyway
+        if not _comes_to_a_stop(base):  # else its ending is worth up to a cycle more
+            frames = int(np.ceil(needed * base.fps - 1e-6)) + 1
+            longer = Piece(longer.clip[:frames], longer.times[:frames])
+    if settings.repeat and not in_step:  # one that is put in step repeats its stride anyway
         repeated, cycle = extended(action, longer.clip.duration - lead + 0.1, lock=False)
         warnings += [f"{action.name} was repeated. {text}" for text in (cycle.warnings if cycle else [])]
         action = repeated.clip
     return longer, action
+
+
+def _comes_to_a_stop(base: Clip) -> bool:
+    gait = gait_of(base)
+    return gait.period is not None and not gait.stepping[-1]
 
 
 def _for_a_loop(
@@ -41,6 +48,10 @@ def _for_a_loop(
 ) -> tuple[Piece, Clip]:
     """Whole cycles of the base. An action that repeats is stretched so that its own cycle fits them."""
     cycle = find_cycles(base)[0]
+    if settings.length != "longer":
+        warnings.append("A closed loop lasts whole cycles, so Length was not used.")
+    if settings.start and (settings.repeat or gait.period):
+        warnings.append("An action that repeats fills the whole of a closed loop, so Start was not used.")
     warnings += [f"{base.name} was looped. {text}" for text in cycle.warnings]
     if settings.repeat and not gait.period and len(action) > 2:
         own = find_cycles(action)[0]
@@ -64,4 +75,4 @@ def _for_a_loop(
 
 def closed(clip: Clip, fps: float | None) -> Loop:
     """An overlay on whole cycles, with the upper body's seam closed as well."""
-    return loop(clip, LoopSettings(range=(clip.start, float(clip.times[-1]))), fps)
+    return loop(clip, LoopSettings(range=(clip.start, float(clip.times[-1])), place="captured"), fps)

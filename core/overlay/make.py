@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..body.contacts import with_contacts
-from ..body.gait import Gait, gait_of
+from ..body.gait import Gait, gait_of, slow_motion_warnings
 from ..body.humanoid import humanoid, is_collapsed
 from ..body.mirror import mirror
 from ..body.retarget import counterparts, same_build
@@ -25,6 +25,7 @@ from .splice import splice
 from .sway import Torso
 from .timing import Timing, align_in_time
 
+_LAST_STRIDES = 1.5  # of a walking action: to lose no more than these is no cut
 _UNLIKE_PACE = 2.1  # one stride period over the other; past this the slope limit gets in the way
 
 
@@ -102,7 +103,7 @@ def overlay(
     looped = closed(clip, loop_fps) if settings.loop else None
     clip = looped.clip if looped else clip[: frames.stop if settings.length == "action" else None]
 
-    cut_off = 0.0 if ends or timing.repeats or repeated is not taken else taken.times[-1] - timing.times[-1]
+    cut_off = 0.0 if ends or repeated is not taken else taken.times[-1] - timing.reached
     used = np.array([max(timing.times[0], taken.start), taken.times[-1] - cut_off])
     used += (settings.speed - 1) * (used - taken.start)
     return Overlay(
@@ -137,9 +138,9 @@ def _shares(
 
 
 def _prepared(clip: Clip) -> Clip:
-    if is_collapsed(clip):
+    if is_collapsed(clip := humanoid(clip)):
         raise RigError(f"{clip.name} has no body to work with: its position channels put all joints on one spot.")
-    return with_contacts(humanoid(clip))
+    return with_contacts(clip)
 
 
 def _first_frame(base: Clip, start: float) -> int:
@@ -151,7 +152,10 @@ def _first_frame(base: Clip, start: float) -> int:
 
 def _taken_part(action: Clip, settings: OverlaySettings) -> Clip:
     if settings.action_range is None:
-        return action[active_frames(action, settings.blend_in, settings.blend_out)]
+        taken = action[active_frames(action, settings.blend_in, settings.blend_out)]
+        stride = gait_of(taken).period
+        # If all that moves in a standing clip is a step on or off, then standing is the action.
+        return action if stride and taken.duration < 2 * stride and not gait_of(action).period else taken
     return action[frames_within(action, settings.action_range)]
 
 
@@ -187,9 +191,9 @@ def _inserted(part: Clip, whole: Clip, frames: slice) -> Clip:
 def _warnings(
     base: Clip, base_gait: Gait, timing: Timing, cut_off: float, weights: Array, settings: OverlaySettings
 ) -> list[str]:
-    found = []
+    found = [] if base_gait.period else slow_motion_warnings(base)
     both_step = base_gait.period and timing.gait.period
-    if cut_off > 0.1 and not both_step:
+    if cut_off > (_LAST_STRIDES * (timing.gait.period or 0) if both_step else 0.1):
         found.append(f"{base.name} ends {cut_off:.1f} s before {timing.action.name} does, so the action is cut off.")
     if timing.method == "warp" and not both_step:
         found.append("One of the clips does not step, so the time warp has little to follow and may look uneven.")

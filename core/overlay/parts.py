@@ -1,24 +1,26 @@
 """Which joints the action moves, and by how much."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from ..body import landmarks
-from ..body.humanoid import roles_of
+from ..body.humanoid import body_size, roles_of
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import SettingError, suggestion
-from ..motion.filters import runs, smoothstep
+from ..motion.filters import runs, smooth, smoothstep, velocity
 from ..motion.roles import SIDES
 from ..motion.vectors import Array, length, unit
 from .settings import OverlaySettings
 
 PARTS = ("spine", "head", "left-arm", "right-arm")
 
-# An idle arm hangs: it points down, nearly straight, from an upright trunk.
+# An idle arm hangs: it points down, nearly straight and still, from an upright trunk.
 _HANGING = np.cos(np.radians(30))
 _STRAIGHT = 0.87  # of the arm's full reach
 _UPRIGHT = np.cos(np.radians(25))
+_STILL = 0.3  # metres a second at the wrist, for a usual adult
 _SHORTEST_REST = 1.2  # seconds
 _HAND_OVER = 0.5  # seconds
 
@@ -52,10 +54,11 @@ def joint_weights(base: Clip, driven: Collection[int], settings: OverlaySettings
     return weights * settings.weight
 
 
-def asked_weights(parts: str | Mapping[str, float]) -> dict[str, float]:
+def asked_weights(parts: str | Sequence[str] | Mapping[str, float]) -> dict[str, float]:
     if parts == "auto":
         return {"upper": 1.0}
-    items = [item.partition("=")[::2] for item in parts.split(",")] if isinstance(parts, str) else parts.items()
+    listed = parts.split(",") if isinstance(parts, str) else parts
+    items = parts.items() if isinstance(parts, Mapping) else [item.partition("=")[::2] for item in listed]
     asked = {}
     for name, weight in items:
         try:
@@ -76,6 +79,7 @@ def arm_use(action: Clip, steps: bool) -> Array:
         # In a walk both arms swing. One is left to the base only if the other is doing something more.
         used = busy.mean(axis=0) > 0.1
         return np.tile(used if used.any() else True, (len(action), 2 - used.any())).astype(float)
+    busy |= _swings(action)
     use = np.ones(busy.shape)
     for side in (0, 1):
         for rest in runs(~busy[:, side]):
@@ -85,6 +89,12 @@ def arm_use(action: Clip, steps: bool) -> Array:
             if len(frames) >= min(_SHORTEST_REST * action.fps, len(action)):
                 use[rest, side] = 1 - smoothstep(np.minimum(since, until) / (_HAND_OVER * action.fps))
     return use
+
+
+def _swings(action: Clip) -> Array:
+    reach = landmarks.wrists(action) - landmarks.shoulders(action)
+    reach = smooth(quat.rotate(quat.about("Z", -landmarks.facing(action))[:, None], reach), 0.05, action.fps)
+    return smooth(length(velocity(reach, action.fps)), 0.2, action.fps, keep_ends=False) > _STILL * body_size(action)
 
 
 def _hangs(action: Clip) -> Array:

@@ -1,6 +1,6 @@
 """The options of an overlay."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..motion.errors import SettingError
@@ -34,7 +34,7 @@ KEEP_HANDS = "Keep hands that meet together, and a hand at the head there, on a 
 
 @dataclass(frozen=True, kw_only=True)
 class OverlaySettings(Settings):
-    parts: str | Mapping[str, float] = option(
+    parts: str | Sequence[str] | Mapping[str, float] = option(
         "text",
         "auto",
         "Parts",

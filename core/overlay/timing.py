@@ -8,8 +8,10 @@ from ..body import landmarks
 from ..body.gait import Gait
 from ..body.humanoid import body_size, roles_of
 from ..loops.extending import extended
+from ..loops.finding import find_cycles
 from ..loops.settings import CycleSettings
 from ..matching.distance import SEARCH_FPS, Clouds, distance_matrix, paired_distances
+from ..matching.pieces import Piece
 from ..matching.time_warp import SLOPE_LIMIT, warp_path
 from ..motion import quat
 from ..motion.clip import Clip
@@ -19,6 +21,9 @@ from ..motion.vectors import Array
 _WINDOW = 0.14  # seconds: tells a leg swinging forwards from one swinging back, yet lets unlike tempos compare
 _HALF_ALIKE = 0.1  # metres between two clips' legs, RMS, at which their similarity is one half
 _STIFFNESS = 0.01  # metres: what a change of speed must gain to be worth it
+_RIGID = 0.3  # the same where there is no phase to follow, which keeps the action to its own speed
+_LAST_STRIDES = 2.2  # among which the one to repeat is sought
+_STANDS_ON = 0.9  # seconds: an action that stands this long after its last step ends on purpose
 _SMOOTHING = 0.12  # seconds; the raw path is a staircase, and would stutter
 _CHUNK, _LOOK_AHEAD = 450, 150  # search frames warped at a time, which keeps long clips linear in time and memory
 
@@ -34,6 +39,8 @@ class Timing:
     """Whether the action's stride repeats for as long as the base lasts."""
     times: Array
     """The action's time at each frame of the base, for as long as both last."""
+    reached: float
+    """The last second of the action itself that is played."""
     similarity: float
     """From 0 to 1: how alike the two clips' legs are, so aligned."""
     compared: tuple[Clouds, Clouds]
@@ -47,8 +54,11 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
         method = "warp" if both_step else "none"
     pace = gait.period / base_gait.period if gait.period and base_gait.period else 1.0
     lead = gait.period if both_step and gait.period and gait.stepping[0] and base_gait.stepping[0] else 0.0
-    if repeat := repeat and both_step and method != "none":
-        action, gait = with_strides_repeated(action, gait, 1.15 * pace * base.duration + 1.5 * (gait.period or 0))
+    own_times = action.times
+    if repeat := repeat and both_step and method != "none" and _walks_to_its_end(action, gait):
+        longer = _with_last_stride_repeated(action, gait, 1.15 * pace * base.duration + 1.5 * (gait.period or 0))
+        gait = Gait(gait.period, np.interp(longer.times, action.times, gait.stepping) > 0.5)
+        action, own_times = longer.clip, longer.times
     if method == "warp" and len(action) > 1:
         base = base[: round((1.2 * action.duration / pace + 0.5) * base.fps)]  # the rest is out of the action's reach
         base_gait = Gait(base_gait.period, base_gait.stepping[: len(base)])
@@ -66,21 +76,29 @@ def align_in_time(base: Clip, base_gait: Gait, action: Clip, gait: Gait, method:
         offsets = np.arange(0, lead + 1e-9, 1 / SEARCH_FPS)
         played = pace * elapsed + min(offsets, key=lambda at: _distance(legs, action_legs, at + pace * elapsed, base))
     else:
-        played = elapsed * (action.duration / base.duration if method == "uniform" and base.duration else 1)
+        speed = action.duration / base.duration if method == "uniform" and base.duration else 1
+        played, method = elapsed * speed, "none" if abs(speed - 1) < 0.01 else method
 
     if len(action) > 1:  # a single pose holds
         played = played[: max(1, np.searchsorted(played, action.duration + 1e-6))]
     similarity = 1 / (1 + (_distance(_clouds(_legs(base)), _clouds(_legs(action)), played, base) / _HALF_ALIKE) ** 2)
-    return Timing(method, action, gait, repeat, action.start + played, similarity, (legs, action_legs))
+    reached = float(own_times[: np.searchsorted(action.times, action.start + played[-1] - 1e-6) + 1].max())
+    return Timing(method, action, gait, repeat, action.start + played, reached, similarity, (legs, action_legs))
 
 
-def with_strides_repeated(action: Clip, gait: Gait, seconds: float) -> tuple[Clip, Gait]:
-    """The action lasting this long. One stride repeats, not several, so that a gesture in passing is made once."""
-    stride = min(gait.period or 0, action.duration) or 1.0
-    longer, _ = extended(
-        action, seconds, CycleSettings(shortest=max(0.85 * stride, 0.05), longest=max(1.15 * stride, 0.05)), lock=False
-    )
-    return longer.clip, Gait(gait.period, np.interp(longer.times, action.times, gait.stepping) > 0.5)
+def _walks_to_its_end(action: Clip, gait: Gait) -> bool:
+    return bool(gait.stepping[-round(_STANDS_ON * action.fps) - 1 :].any())
+
+
+def _with_last_stride_repeated(action: Clip, gait: Gait, seconds: float) -> Piece:
+    """The action lasting this long. It plays through first, so that a gesture in passing is made, and made once."""
+    if action.duration >= seconds or len(action) < 3:
+        return Piece(action, action.times)
+    stride = min(gait.period or 0, action.duration)
+    last_step = max(int(np.flatnonzero(gait.stepping)[-1]), 2)
+    ending = action[max(last_step - round(_LAST_STRIDES * stride * action.fps), 0) : last_step + 1]
+    cycle = find_cycles(ending, CycleSettings(shortest=max(0.85 * stride, 0.05), longest=max(1.15 * stride, 0.05)))[0]
+    return extended(action, seconds, lock=False, cycle=cycle)[0]
 
 
 def matching_clouds(base: Clip, base_gait: Gait, action: Clip, gait: Gait) -> tuple[Clouds, Clouds]:
@@ -150,6 +168,7 @@ def _warp(legs: Clouds, action_legs: Clouds, steps: Array, action_steps: Array, 
         costs = np.pad(
             np.where(matters, costs, neutral), [(0, 0), (0, spare)], constant_values=neutral if may_end else 1.0
         )
-        found = first_column + warp_path(costs, starts if first_row == 0 else 1, _STIFFNESS)
+        stiffness = np.pad(np.where(matters, _STIFFNESS, _RIGID), [(0, 0), (0, spare)], constant_values=_RIGID)
+        found = first_column + warp_path(costs, starts if first_row == 0 else 1, stiffness)
         path += list(found if rows.stop >= len(legs) else found[:_CHUNK])
     return np.maximum.accumulate(path)

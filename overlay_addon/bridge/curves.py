@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core import MotionError
 from ...core.motion.vectors import Array
+from .stored import note_of
 
 CONSTANT, LINEAR = 0, 1
 HAS_SLOTS = bpy.app.version >= (4, 4)
@@ -36,7 +37,10 @@ def playing(holder: Any) -> tuple[Any, Any]:
 
 
 def assign(holder: Any, action: Any, slot: Any = None) -> None:
-    """Make an object play an action. The one it played gets a fake user if it would otherwise be lost on saving."""
+    """Make an object play an action. It replaces any NLA strips beneath it.
+
+    The one it played gets a fake user if it would otherwise be lost on saving.
+    """
     if holder.library:
         raise MotionError(f"{holder.name} is linked from another file. Make a library override of it first.")
     data = holder.animation_data or holder.animation_data_create()
@@ -44,7 +48,10 @@ def assign(holder: Any, action: Any, slot: Any = None) -> None:
         raise MotionError(f"An NLA strip of {holder.name} is being edited. Leave tweak mode (Tab in the NLA) first.")
     if data.action and data.action.users == 1 and not data.action.library:
         data.action.use_fake_user = True
+    if data.action and not data.action.library and holder.type == "ARMATURE" and not note_of(data.action).armature:
+        note_of(data.action).armature = holder  # or nothing would say any more which rig it is for
     data.action = action
+    data.action_blend_type, data.action_influence = "REPLACE", 1.0
     if HAS_SLOTS:
         data.action_slot = slot or slots_of(action)[0]
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...core import Clip, MotionError
+from ...core.formats.lead_in import lead_in_frames, without_lead_in
 from ...core.motion import kinematics, quat
 from ...core.motion.resampling import MOST_FRAMES
 from ...core.motion.vectors import Array
@@ -52,11 +53,15 @@ class Take:
         return cls(clip, rig, np.array([frame]), channels, world[None], np.full((1, len(rig.bones)), rig.scale))
 
 
-def read_take(source: Source) -> Take:
-    """The action as Blender would play it on that armature, in the world, at the rate of its keys."""
+def read_take(source: Source, lead_in: bool = False, until: float | None = None) -> Take:
+    """The action as Blender would play it on that armature, in the world, at the rate of its keys.
+
+    The T-pose with which other importers open an action is left out, unless `lead_in` is asked for. An action that
+    repeats for ever is read on `until` that frame.
+    """
     note = note_of(source.action)
     check_version(note.version, ACTION_VERSION, source.action.name)
-    frames, step = _sample_frames(source)
+    frames, step, trimmed = _sample_frames(source, until)
     worlds = in_metres(placement(source.armature))[None]
     rig = Rig(source.armature, worlds[0])
     channels = read_channels(source, rig, frames)
@@ -73,9 +78,12 @@ def read_take(source: Source) -> Take:
         )
     if not all(np.isfinite(values).all() for values in pose):
         raise MotionError(f"{source.action.name} has keys whose values are not finite.")
-    clip = Clip(rig.skeleton, *pose, float(f"{scene_fps() / step:.6g}"), source.action.name, note.start)
+    start = note.start + max(trimmed, 0) / scene_fps()
+    clip = Clip(rig.skeleton, *pose, float(f"{scene_fps() / step:.6g}"), source.action.name, start)
     worlds, scales = np.broadcast_to(worlds, (len(clip), 4, 4)), np.broadcast_to(scales, (len(clip), len(rig.bones)))
-    return Take(clip, rig, frames, channels, worlds, scales, source)
+    skip = 0 if lead_in or note.version else lead_in_frames(clip)
+    channels = Channels(channels.locations[skip:], channels.rotations[skip:], channels.scales[skip:])
+    return Take(without_lead_in(clip, skip), rig, frames[skip:], channels, worlds[skip:], scales[skip:], source)
 
 
 def _from_channels(rig: Rig, channels: Channels, world: Array) -> tuple[Array, Array]:
@@ -88,16 +96,18 @@ def _from_channels(rig: Rig, channels: Channels, world: Array) -> tuple[Array, A
     return rotations, translations
 
 
-def _sample_frames(source: Source) -> tuple[Array, float]:
-    """Evenly spaced frames over the action's range, and their spacing."""
+def _sample_frames(source: Source, until: float | None) -> tuple[Array, float, float]:
+    """Evenly spaced frames over the action's range, their spacing, and the frames by which the range opens late."""
     action, curves = source.action, source.curves
     ranges = np.array([curve.range() for curve in curves])
     first, last = action.frame_range if action.use_frame_range else (ranges[:, 0].min(), ranges[:, 1].max())
+    if until is not None and any(modifier.type == "CYCLES" for curve in curves for modifier in curve.modifiers):
+        last = max(last, until)
     step = _key_spacing(max(curves, key=lambda curve: len(curve.keyframe_points)), note_of(action).step)
     count = int(np.ceil((last - first) / step - 0.05)) + 1
     if count > MOST_FRAMES:
         raise MotionError(f"{action.name} spans {count:,} samples; the most is {MOST_FRAMES:,}. Has it a stray key?")
-    return first + step * np.arange(count), step
+    return first + step * np.arange(count), step, float(first - ranges[:, 0].min())
 
 
 def _key_spacing(densest: Any, noted: float) -> float:

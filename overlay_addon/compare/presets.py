@@ -38,20 +38,25 @@ def _picks(context: Any) -> list[tuple[Any, Any]]:
 
 def _of_overlay(comparison: Comparison, context: Any) -> list[Performer]:
     panel = context.scene.motion_overlay
-    base, action = performer(panel.base, panel.base_armature), performer(panel.action, panel.action_armature)
-    return comparison.performers(base, action, OverlaySettings(**panel.chosen()))
+    performers = (performer(getattr(panel, role), getattr(panel, f"{role}_armature")) for role in comparison.clips)
+    return comparison.performers(*performers, OverlaySettings(**panel.chosen()))
 
 
-def _overlay_obstacle(context: Any) -> str | None:
+def _overlay_obstacle(comparison: Comparison, context: Any) -> str | None:
     panel = context.scene.motion_overlay
-    return None if panel.base and panel.action else "Pick a base and an action in the Overlay panel"
+    if not (panel.base and panel.action):
+        return "Pick a base and an action in the Overlay panel"
+    return "Pick a slower gait under Speed Correction" if "slower" in comparison.clips and not panel.slower else None
 
 
 CHOSEN = "actions"
 PRESETS = {
     **{
-        name: Preset(comparison.label, comparison.help, partial(_of_overlay, comparison), _overlay_obstacle)
+        name: Preset(
+            comparison.label, comparison.help, partial(_of_overlay, comparison), partial(_overlay_obstacle, comparison)
+        )
         for name, comparison in COMPARISONS.items()
+        if "base" in comparison.clips
     },
     CHOSEN: Preset(
         "Chosen Actions",

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...core import LoopSettings
 from ...core.loops.comparison import plain_and_looped
-from ...core.overlay.comparisons import Performer
+from ...core.overlay.comparisons import COMPARISONS, Performer
 from ..bridge import read_take
 from ..compare.presets import PRESETS, Preset
 
@@ -21,6 +21,4 @@ def _obstacle(context: Any) -> str | None:
 
 
 def add_preset() -> None:
-    PRESETS["loop"] = Preset(
-        "Repeat and Loop", "A cycle repeated as it was cut, against its loop", _performers, _obstacle
-    )
+    PRESETS["loop"] = Preset(COMPARISONS["loop"].label, COMPARISONS["loop"].help, _performers, _obstacle)

@@ -27,14 +27,17 @@ class MakeOverlay(Operator):
     action_armature: name_property(
         "Action's Armature", "The name of the armature that the action is for, if that is not clear"
     )
+    slower: name_property("Slower Gait", "The name of an action to slow the base with, where its weight sits badly")
+    slower_armature: name_property("Slower's Armature", "The name of the armature that it is for, if that is not clear")
 
     def run(self, context: Any) -> None:
         panel = context.scene.motion_overlay
-        base, action = (
+        base, action, *slower = (
             picked_source(panel, role, getattr(self, role), getattr(self, f"{role}_armature"), f"No {role} is picked.")
-            for role in ("base", "action")
+            for role in ("base", "action", *["slower"] * bool(self.slower or panel.slower))
         )
-        self.tell_of(make(base, action, OverlaySettings(**panel.chosen() | given_values(self, OverlaySettings))))
+        settings = OverlaySettings(**panel.chosen() | given_values(self, OverlaySettings))
+        self.tell_of(make(base, action, settings, *slower))
 
 
 def shown_result(context: Any) -> Any:

@@ -108,6 +108,14 @@ class SpacePanel(_Options):
         noise.prop(panel, "noise_filter")
 
 
+class SlowingPanel(_Options):
+    bl_idname = "MOTION_OVERLAY_PT_overlay_slowing"
+    bl_label = "Speed Correction"
+
+    def draw(self, context: Any) -> None:
+        draw_picker(self.layout, context.scene.motion_overlay, "slower", "Slower gait (optional)")
+
+
 class ArmaturesPanel(_Options):
     bl_idname = "MOTION_OVERLAY_PT_overlay_armatures"
     bl_label = "Armatures"
@@ -134,4 +142,4 @@ class DiagnosticsPanel(_Options):
             self.layout.label(text=image.name)
 
 
-CLASSES = [OverlayPanel, PartsPanel, TimePanel, ActionPanel, SpacePanel, ArmaturesPanel, DiagnosticsPanel]
+CLASSES = [OverlayPanel, PartsPanel, TimePanel, ActionPanel, SpacePanel, SlowingPanel, ArmaturesPanel, DiagnosticsPanel]

@@ -37,6 +37,10 @@ class PanelSettings(bpy.types.PropertyGroup):
     action: action_picker("action", "The action that gives the upper body")
     base_armature: armature_picker("The armature that plays the base, and will play the result")
     action_armature: armature_picker("The armature that the action was made for")
+    slower: action_picker(
+        "slower", "A slower gait, blended into the base where the weight sits too far forward or back"
+    )
+    slower_armature: armature_picker("The armature that the slower gait was made for")
     mode: EnumProperty(name="Parts", description="What the action moves", items=_MODES, options=set())
     spine: _weight("Spine")
     head: _weight("Head")

@@ -24,7 +24,7 @@ _ROLE = "motion_overlay_paths"
 
 
 def take_in_range(scene: Any, armature: Any) -> Take:
-    return take_within(with_rotation_orders(read_take(playing_source(armature))), *frame_range(scene))
+    return take_within(with_rotation_orders(read_take(playing_source(armature), lead_in=True)), *frame_range(scene))
 
 
 def interpolated(take: Take, settings: InterpolationSettings) -> Interpolation:

@@ -114,7 +114,7 @@ class TickPoints(_OnList):
 
 
 def _bake(sources: list[Source], settings: InterpolationSettings, frames: list[int]) -> Any:
-    take = take_within(with_rotation_orders(read_take(sources[0])), *frames)
+    take = take_within(with_rotation_orders(read_take(sources[0], lead_in=True)), *frames)
     result = interpolated(take, settings)
     span = f"frames {take.frames[0]:.0f} to {take.frames[-1]:.0f}"
     return write_action(

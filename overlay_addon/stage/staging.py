@@ -92,7 +92,7 @@ def _take(armature: Any, scene: Any) -> Take:
         source = action and find_source(action, armature)
     except MotionError:  # the action moves no bone
         source = None
-    return read_take(source) if source else Take.at_rest(armature, scene.frame_start)
+    return read_take(source, until=scene.frame_end) if source else Take.at_rest(armature, scene.frame_start)
 
 
 def _dress(scene: Any, take: Take, skin: Skin, colour: scenery.Colour) -> list[str]:

@@ -181,3 +181,27 @@ def test_can_be_disabled_and_enabled_again():
     motion_overlay.register()
     assert gone
     assert ops.load_samples() == {"FINISHED"}
+
+
+def test_actions_of_blenders_own_importer_lose_their_t_pose_and_keep_their_rig(scene):
+    scene.render.fps = 120
+    for name in ("14_37.bvh", "08_07.bvh"):
+        bpy.ops.import_anim.bvh(filepath=str(mocap(name)), global_scale=0.0254 / 0.45)
+    walker = bpy.context.object
+    walker.animation_data.action_blend_type, walker.animation_data.action_influence = "COMBINE", 0.5
+    for _ in range(2):  # the first result displaces the walk
+        ops.overlay(base="08_07", action="14_37", length="base")
+    result = overlay(captured("08_07.bvh"), captured("14_37.bvh"), OverlaySettings(length="base"))
+    assert_plays(walker, action_of(walker), result.clip, 2)
+    assert "idle right arm" in action_of(walker).motion_overlay.remarks
+
+
+def test_speed_correction_is_recorded_and_has_a_video(panel, files):
+    from motion_overlay.overlay_addon.compare.presets import PRESETS
+
+    imported(files / "jog.bvh")
+    ops.overlay(base="jog", slower="walk")
+    assert "Weight sits" in panel.result.motion_overlay.remarks
+    assert "slower gait" in PRESETS["speed"].obstacle(bpy.context)
+    ops.recall_overlay()
+    assert [each.label for each in PRESETS["speed"].performers(bpy.context)] == ["Full speed", "Slowed"]

@@ -207,3 +207,13 @@ def test_bones_that_do_not_deform_still_move_the_mannequin(scene):
 def test_no_armature():
     with pytest.raises(RuntimeError, match="No armature is active"):
         ops.set_stage()
+
+
+def test_the_camera_follows_a_cyclic_action_to_the_scenes_end(scene, files):
+    armature = imported(files / "walk.bvh")
+    ops.bake_loop(source="walk", for_game=True, longest=1.3)
+    ops.set_stage()
+    scene.frame_set(240)
+    hips = armature.matrix_world @ armature.pose.bones["Hips"].head
+    assert hips.y < -10
+    assert (scene.camera.parent.matrix_world.translation - hips).xy.length < 0.3

@@ -74,3 +74,10 @@ def test_bad_input_is_one_line_and_writes_nothing(capsys, folder, line, cause):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_overlay_with_a_slower_gait_reports_shift_and_speed(capsys):
+    write(sample("jog")[:200], "jog.bvh")
+    report = json.loads(run(capsys, "overlay jog.bvh drink.amc --slower walk.bvh --lean 1 -o out.bvh --json")[1])
+    assert abs(report["shift"][1]) <= abs(report["shift"][0])
+    assert 1.1 < report["speed"][1] <= report["speed"][0] == pytest.approx(2.6, abs=0.1)

@@ -3,9 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motion_overlay.core import OverlaySettings, RigError, SettingError, overlay, resample, sample
+from motion_overlay.core import (
+    LoopSettings,
+    MotionError,
+    OverlaySettings,
+    RigError,
+    SettingError,
+    loop,
+    overlay,
+    resample,
+    sample,
+)
 from motion_overlay.core.body import landmarks
 from motion_overlay.core.motion import quat
+from motion_overlay.core.motion.filters import runs
 from motion_overlay.core.overlay.diagnostics import cost_image, point_clouds
 from motion_overlay.core.overlay.parts import body_parts
 from motion_overlay.core.samples import GAITS
@@ -269,3 +280,49 @@ def test_bad_settings_name_the_cause(settings, cause):
 def test_a_rig_that_is_no_humanoid_is_refused():
     with pytest.raises(RigError, match="random is not a humanoid"):
         overlay(WALK, random_clip(0))
+
+
+@pytest.mark.parametrize("seconds", [7, 20])
+def test_a_gesture_late_in_a_walking_action_is_made_once_on_a_longer_base(seconds):
+    action = overlay(WALK, DRINK, OverlaySettings(start=1.0, parts="upper")).clip
+    base = loop(sample("walk_right"), LoopSettings(seconds=seconds, travel="straight")).clip
+    result = overlay(base, action)
+    raised = landmarks.wrists(result.clip)[:, 1, 2] > landmarks.wrists(DRINK)[:, 1, 2].max() - 0.15
+    assert (len(runs(raised)), result.warnings) == (1, ())
+
+
+def test_the_warp_does_not_race_while_the_base_stands():
+    result = overlay(
+        captured("wd2_WalkSoldier00.bvh"), captured("wd2_WalkHandWav00.bvh"), OverlaySettings(length="action")
+    )
+    assert np.ptp(result.span) == pytest.approx(np.ptp(result.action_range) * 1.1, rel=0.2)
+
+
+def test_an_arm_that_swings_low_is_not_idle_and_a_step_off_is_no_action():
+    walk = captured("Male1_B3_Walk.bvh")
+    assert overlay(walk, captured("Male1_A3_SwingArms.bvh")).idle_arms == ()
+    standing = overlay(walk, captured("Male1_A1_Stand.bvh"))
+    assert (standing.timing, standing.action_range[0]) == ("none", 0)
+
+
+def test_a_looped_base_still_comes_to_its_stop():
+    stopping = captured("16_33.bvh")
+    result = overlay(stopping, captured("14_04.bvh"))
+    assert result.base_looped
+    assert degrees_apart(result.clip.rotations[-1, 1:6], stopping.rotations[-1, 1:6]).max() < 5
+
+
+def test_options_that_cannot_apply_say_so_and_repeat_works_unwarped():
+    warnings = " ".join(made(action=JOG[:130], loop=True, start=1).warnings)
+    assert "Length was not used" in warnings
+    assert "Start was not used" in warnings
+    assert made(action=JOG[:130], repeat=True, timing="none").span[1] == pytest.approx(WALK.duration)
+    assert made(WALK[:100], timing="uniform", length="longer").timing == "none"
+
+
+def test_parts_as_a_list_and_a_path_in_place_of_a_clip():
+    np.testing.assert_array_equal(
+        made(parts=["head", "spine=0.5"]).clip.rotations, made(parts="head,spine=0.5").clip.rotations
+    )
+    with pytest.raises(MotionError, match="A Clip is needed, not a str"):
+        overlay("walk.bvh", DRINK)
