@@ -49,6 +49,7 @@ class GraphPanelSettings(bpy.types.PropertyGroup):
         description="Start here, facing along its -Y axis. If empty, at the armature's origin, facing any way",
     )
     markers: BoolProperty(name="Markers", description=MARKERS, options=set())
+    marked: StringProperty(description="The frame and name of each marker that was put on the timeline, a line each")
     summary: StringProperty(description="The figures of the graph built last, a line each")
     warnings: StringProperty(description="Its warnings, a line each")
     image: PointerProperty(type=bpy.types.Image, description="The distance matrix drawn last")

@@ -29,7 +29,7 @@ from ..recipes import Maker
 from .building import OnGraph, describe, finished, graph_of
 from .settings import ARRIVE, GOALS, MARKERS, panel_of
 
-_TABLE, _OURS = "motion_overlay_transitions", "motion_overlay_transition"
+_TABLE = "motion_overlay_transitions"
 
 
 @dataclass(frozen=True)
@@ -125,11 +125,15 @@ def table_of(action: Any) -> Any:
 
 def _mark(scene: Any, action: Any) -> None:
     """The markers of an earlier walk go, as they no longer match what plays."""
-    for marker in [marker for marker in scene.timeline_markers if marker.get(_OURS)]:
-        scene.timeline_markers.remove(marker)
-    for row in csv.DictReader(table_of(action).as_string().splitlines()) if action else []:
-        marker = scene.timeline_markers.new(row["to_clip"], frame=int(row["frame"]))
-        marker[_OURS], marker.select = True, False
+    panel, markers = scene.motion_overlay_graph, scene.timeline_markers
+    # From Blender 5 a marker holds no properties, so ours are known by frame and name.
+    for marker in [marker for marker in markers if f"{marker.frame} {marker.name}" in panel.marked.splitlines()]:
+        markers.remove(marker)
+    rows = csv.DictReader(table_of(action).as_string().splitlines() if action else [])
+    made = [markers.new(row["to_clip"], frame=int(row["frame"])) for row in rows]
+    for marker in made:
+        marker.select = False
+    panel.marked = "\n".join(f"{marker.frame} {marker.name}" for marker in made)
 
 
 @with_options(WalkSettings, remember=False)
