@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core import ReadSettings, read
 from ..core.physics.checks import check
-from .flags import add_reading, given
+from .flags import add_reading, for_further, given
 from .report import Report
 
 _MOST_FAULTS = 5  # of one check, for people; --json gives all
@@ -28,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Report:
     report, reading = Report(), given(args, ReadSettings())
-    clip, *sources = (report.only_clip(read(path, reading)) for path in [args.clip, *args.against])
+    clip = report.only_clip(read(args.clip, reading))
+    sources = [report.only_clip(read(path, for_further(path, reading))) for path in args.against]
     verdict = check(clip, sources)
     for each in verdict.checks:
         report.lines.append(f"{each.name:<15} {'pass' if each.passed else 'FAIL'}  severity {each.severity:.2f}")

@@ -42,8 +42,8 @@ def given(args: argparse.Namespace, settings: SomeSettings, prefix: str = "") ->
 
 
 def for_further(path: Path, reading: ReadSettings) -> ReadSettings:
-    """How to read an input after the first: `--asf` is the first's, and only stands in where another has none."""
-    return replace(reading, asf=None) if reading.asf and has_own_asf(path) else reading
+    """How to read an input after the first, whose `--map` it is. `--asf` stands in where another has none."""
+    return replace(reading, map=None, asf=None if reading.asf and has_own_asf(path) else reading.asf)
 
 
 def add_output(parser: argparse.ArgumentParser, required: bool = True) -> None:

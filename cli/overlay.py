@@ -1,7 +1,6 @@
 """Play one clip's upper body on another's legs."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from ..core import Overlay, OverlaySettings, ReadSettings, WriteSettings, overlay, overlay_with_slowing, read, write
@@ -31,9 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Report:
     blends = {} if args.blend is None else {"blend_in": args.blend, "blend_out": args.blend}
     settings, reading = given(args, OverlaySettings(**blends)), given(args, ReadSettings())
-    further = replace(reading, map=None)
-    readings = [read(args.base, reading), read(args.action, given(args, for_further(args.action, further), "action_"))]
-    readings += [read(args.slower, for_further(args.slower, further))] if args.slower else []
+    readings = [read(args.base, reading), read(args.action, given(args, for_further(args.action, reading), "action_"))]
+    readings += [read(args.slower, for_further(args.slower, reading))] if args.slower else []
     files_for(args.output, sparing=[file for each in readings for file in each.files])
 
     report, writing = Report(), given(args, WriteSettings())

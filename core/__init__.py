@@ -1,8 +1,17 @@
 """Motion Overlay without Blender. What this module exports is the public Python API; everything below it may change."""
 
+from .batch.running import Batch, batch
+from .batch.settings import BatchSettings
+from .body.mirror import mirror
+from .body.root_motion import Converted, TravelSettings, convert_travel
 from .formats.markers import Marker, read_markers
 from .formats.reading import Reading, ReadSettings, read
 from .formats.writing import WriteSettings, write
+from .graph.building import build_graph
+from .graph.model import MotionGraph
+from .graph.saving import load_graph, save_graph
+from .graph.settings import GraphSettings, WalkSettings
+from .graph.walking import OutOfReach, Walk, random_walk, walk_along, walk_to
 from .loops.baking import Loop, loop
 from .loops.finding import Cycle, find_cycles
 from .loops.joining import Cleaned, Joined, clean_feet, join
@@ -14,22 +23,28 @@ from .motion.resampling import resample
 from .motion.skeleton import Skeleton
 from .overlay.gait_blend import GaitBlend, GaitBlendSettings, blend_gaits
 from .overlay.make import Overlay, overlay
+from .overlay.retargeting import Retargeted, RetargetSettings, retarget_clip
 from .overlay.settings import OverlaySettings
 from .overlay.slowing import SlowedOverlay, overlay_with_slowing
 from .paths.interpolation import Interpolation, InterpolationSettings, interpolate
 from .paths.saving import write_marker_paths
+from .physics.checks import Verdict, check
 from .samples import SAMPLES, sample
 
 __all__ = [
     "SAMPLES",
+    "Batch",
+    "BatchSettings",
     "Cancelled",
     "Cleaned",
     "Clip",
+    "Converted",
     "Cycle",
     "CycleSettings",
     "FileError",
     "GaitBlend",
     "GaitBlendSettings",
+    "GraphSettings",
     "Interpolation",
     "InterpolationSettings",
     "JoinSettings",
@@ -38,27 +53,46 @@ __all__ = [
     "LoopSettings",
     "Marker",
     "MotionError",
+    "MotionGraph",
+    "OutOfReach",
     "Overlay",
     "OverlaySettings",
     "ReadSettings",
     "Reading",
+    "RetargetSettings",
+    "Retargeted",
     "RigError",
     "SettingError",
     "Skeleton",
     "SlowedOverlay",
+    "TravelSettings",
+    "Verdict",
+    "Walk",
+    "WalkSettings",
     "WriteSettings",
+    "batch",
     "blend_gaits",
+    "build_graph",
+    "check",
     "clean_feet",
+    "convert_travel",
     "find_cycles",
     "interpolate",
     "join",
+    "load_graph",
     "loop",
+    "mirror",
     "overlay",
     "overlay_with_slowing",
+    "random_walk",
     "read",
     "read_markers",
     "resample",
+    "retarget_clip",
     "sample",
+    "save_graph",
+    "walk_along",
+    "walk_to",
     "write",
     "write_marker_paths",
 ]

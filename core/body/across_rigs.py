@@ -11,9 +11,8 @@ from ..motion.vectors import Array, dot, unit
 from . import landmarks
 from .hands import fingers_of, palm_of
 from .humanoid import leg_length, roles_of
-from .root_motion import hips_joint
 from .t_pose import build_of, t_pose
-from .travel import moved
+from .travel import hips_joint, moved
 
 Driver = tuple[int, int, float]
 """Two joints of the source, and how far from the first to the second a joint of the target lies."""

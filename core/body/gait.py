@@ -13,7 +13,7 @@ from .contacts import contacts_of, with_contacts
 from .humanoid import body_size
 
 _SHORTEST_STEP = 0.25  # metres that a foot travels, for a usual adult; less is a shuffle
-_LONGEST_SWING = 1.3  # seconds
+_LONGEST_SWING = 1.8  # seconds
 _LONGEST_PAUSE = 0.8  # seconds on both feet within a walk
 _STRIDES = (0.35, 3.0)  # seconds, shortest and longest
 _LEAST_SWING = 0.06  # metres by which the feet's separation varies, RMS

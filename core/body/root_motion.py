@@ -14,9 +14,8 @@ from . import landmarks
 from .contacts import IN_PLACE, with_contacts_if_any
 from .floor import floor_velocity
 from .humanoid import body_size
-from .travel import GROUND, carrier, moved
+from .travel import GROUND, hips_joint, moved
 
-_AT_THE_HIPS = 0.4  # of a hip's distance from the chest and the knee together
 _STRAIGHT = 0.08  # of the distance covered: a path that strays less from a steady line is one
 _STEADYING = 0.4  # seconds
 _GRAZING = 0.02  # metres over its lowest, for a usual adult
@@ -63,19 +62,6 @@ def convert_travel(clip: Clip, settings: TravelSettings = TravelSettings()) -> C
         result = on_root(clip, path - path[0])
     speed = float(length(np.diff(path, axis=0)).sum() / clip.duration)
     return Converted(replace(result, name=f"{clip.name}_{settings.to.replace('-', '_')}"), speed)
-
-
-def hips_joint(clip: Clip) -> int:
-    """The highest joint of the hierarchy that is part of the body. Any above it are root bones."""
-    roles = clip.skeleton.roles
-    if not roles:
-        return carrier(clip)
-    lineage, legs = clip.skeleton.lineage(roles.pelvis), roles.legs
-    points = clip.positions[:: max(1, len(clip) // 8)]
-    centre = points[:, [leg.hip for leg in legs]].mean(axis=1, keepdims=True)
-    size = length(points[0, [roles.chest, legs[0].knee]] - centre[0]).sum()
-    near = length(points[:, lineage] - centre).max(axis=0) < _AT_THE_HIPS * size
-    return lineage[int(near.argmax())] if near.any() else roles.pelvis
 
 
 def root_bone(clip: Clip) -> int | None:

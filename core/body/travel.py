@@ -6,9 +6,10 @@ import numpy as np
 
 from ..motion import quat
 from ..motion.clip import Clip
-from ..motion.vectors import Array
+from ..motion.vectors import Array, length
 
 GROUND = np.array([1.0, 1.0, 0.0])
+_AT_THE_HIPS = 0.4  # of a hip's distance from the chest and the knee together
 _MOST_OF_THE_BODY = 0.85  # of its joints
 
 
@@ -16,13 +17,27 @@ def carrier(clip: Clip) -> int:
     """The joint that carries the whole body about: the root, or the hips under a root that stays behind."""
     skeleton, roles = clip.skeleton, clip.skeleton.roles
     if roles:
-        shared = [joint for joint in skeleton.lineage(roles.pelvis) if joint in skeleton.lineage(roles.chest)]
-        shared = shared or skeleton.lineage(roles.pelvis)[:1]
+        shared = skeleton.lineage(hips_joint(clip))
     else:
         sizes = [len(skeleton.subtree(joint)) for joint in range(len(skeleton))]
         shared = [joint for joint, size in enumerate(sizes) if size >= _MOST_OF_THE_BODY * max(sizes)]
     moving = [joint for joint in shared if np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3]
     return moving[-1] if moving else shared[0]
+
+
+def hips_joint(clip: Clip) -> int:
+    """The highest joint of the hierarchy that is part of the body. Any above it are root bones."""
+    roles = clip.skeleton.roles
+    if not roles:
+        return carrier(clip)
+    lineage, legs = clip.skeleton.lineage(roles.pelvis), roles.legs
+    if len(lineage) == 1:
+        return roles.pelvis
+    points = clip[:: max(1, len(clip) // 8)].positions
+    centre = points[:, [leg.hip for leg in legs]].mean(axis=1, keepdims=True)
+    size = length(points[0, [roles.chest, legs[0].knee]] - centre[0]).sum()
+    near = length(points[:, lineage] - centre).max(axis=0) < _AT_THE_HIPS * size
+    return lineage[int(near.argmax())] if near.any() else roles.pelvis
 
 
 def track(clip: Clip) -> Array:

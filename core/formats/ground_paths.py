@@ -9,7 +9,7 @@ import numpy as np
 from ..motion import quat
 from ..motion.errors import FileError
 from ..motion.vectors import Array
-from .markers import _UNITS as UNIT_NAMES
+from .markers import UNIT_NAMES
 from .space import TO_Z_UP
 from .tables import Column, Lines, parse_table, read_lines, words_in
 from .text import error_at, quoted, read_text

@@ -26,7 +26,7 @@ _COLUMNS = (
     Column(("joint", "joint name", "bone", "parent", "segment"), numeric=False),
     *(Column((axis, f"offset {axis}", f"{axis} offset", f"offset{axis}", f"d{axis}")) for axis in "xyz"),
 )
-_UNITS = {
+UNIT_NAMES = {
     r"m|met(re|er)s?": 1.0,
     r"dm|decimet(re|er)s?": 0.1,
     r"cm|centimet(re|er)s?": 0.01,
@@ -119,7 +119,7 @@ def _check_version(path: Path, stated: _Stated) -> None:
 def _metres_per_unit(path: Path, stated: _Stated, table: Table, skeleton: Skeleton) -> float:
     scales = set()
     for line, text in [*filter(None, [stated.get("units")]), *((line, unit) for unit, line in table.units.items())]:
-        named = [metres for pattern, metres in _UNITS.items() if re.fullmatch(pattern, text)]
+        named = [metres for pattern, metres in UNIT_NAMES.items() if re.fullmatch(pattern, text)]
         (scale,) = named or finite_numbers([text], 1) or [0.0]
         if scale <= 0:
             raise error_at(path, line, f"{quoted(text)} is no unit. Write m, dm, cm, mm, in, or metres per unit.")

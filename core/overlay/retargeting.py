@@ -11,8 +11,8 @@ from ..body.humanoid import humanoid, leg_length
 from ..body.mirror import mirror
 from ..body.reaching import with_hands_kept
 from ..body.retarget import counterparts, retarget, same_build, same_family
-from ..body.root_motion import hips_joint, on_root, root_bone, slides, steady_path
-from ..body.travel import GROUND, moved
+from ..body.root_motion import on_root, root_bone, slides, steady_path
+from ..body.travel import GROUND, hips_joint, moved
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.options import Settings, option

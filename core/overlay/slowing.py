@@ -49,14 +49,14 @@ def overlay_with_slowing(
     legs = replace(plain._base, name=base.name)
     pair, warnings = InPhase(legs, slower), []
     if ground_speed(pair.second) >= ground_speed(pair.first):
-        speeds = f"{ground_speed(pair.second):.2f} m/s against {ground_speed(pair.first):.2f}"
-        raise SettingError(f"{slower.name} is no slower than {base.name}: {speeds}.")
+        both = f"{ground_speed(pair.second):.2f} m/s against {ground_speed(pair.first):.2f}"
+        raise SettingError(f"{slower.name} is no slower than {base.name}: {both}.")
 
     def slowed(times: Array, shares: Array) -> Overlay:
         mixed = pair.mixed(times, shares)
         made = overlay(mixed.clip if settings.loop else mixed.clip[: len(legs)], action, settings, loop_fps)
         on_legs = np.interp(made._source_times, mixed.clip.times, mixed.times)
-        source_times = np.interp(on_legs, np.linspace(*legs.times[[0, -1]], len(plain.clip)), plain._source_times)
+        source_times = np.interp(on_legs, np.linspace(legs.start, legs.times[-1], len(plain.clip)), plain._source_times)
         return replace(made, base_looped=plain.base_looped, warnings=plain.warnings, _source_times=source_times)
 
     times, shift = shift_of(plain)

@@ -11,11 +11,11 @@ from ...core import Clip
 from ..bridge import assign, find_source, new_armature, read_take
 from ..bridge.skinning import bind
 from ..files.importing import add_action
-from ..loops.settings import _set_preview
 from ..paths.shapes import discard
 from ..stage import scenery
 from ..stage.mannequin import mannequin
 from ..stage.staging import WOOD
+from ..timeline import set_preview
 
 _NAME = "Review"
 _KEY = "motion_overlay_review"
@@ -46,7 +46,7 @@ def play(context: Any, clip: Clip) -> None:
     state.armature, state.action = armature, action
     armature.name, body.name, action.name = _NAME, f"{_NAME} Mannequin", clip.name
     scene.use_preview_range = True
-    _set_preview(scene, scene.frame_start, math.ceil(take.frames[-1]))
+    set_preview(scene, scene.frame_start, math.ceil(take.frames[-1]))
     scene.frame_set(scene.frame_start)
     _set_playing(context, True)
 
@@ -56,7 +56,7 @@ def stop(context: Any) -> None:
     _set_playing(context, False)
     clear(context)
     was_on, first, last = state.earlier_preview
-    _set_preview(scene, first, last)
+    set_preview(scene, first, last)
     scene.use_preview_range = bool(was_on)
     scene.frame_set(state.earlier_frame)
 

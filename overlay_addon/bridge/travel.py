@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core import Clip
 from ...core.body.humanoid import with_roles_if_any
-from ...core.body.root_motion import hips_joint, root_bone, slides, with_root_at
-from ...core.body.travel import carrier, moved
+from ...core.body.root_motion import root_bone, slides, with_root_at
+from ...core.body.travel import carrier, hips_joint, moved
 from ...core.motion import quat
 from ...core.motion.vectors import Array, length
 from .channels import in_mode, rotation_property

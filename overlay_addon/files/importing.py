@@ -23,7 +23,7 @@ _TARGETS = [
 ]
 
 
-@with_options(ReadSettings)
+@with_options(ReadSettings, skip=["map"])  # the Character panel loads maps
 class ImportMotion(Operator):
     bl_idname = "motion_overlay.import_motion"
     bl_label = "Import Capture"

@@ -26,6 +26,7 @@ from ..jobs import Job, Steps, in_thread
 from ..pickers import name_property
 from ..properties import given_values, values_of, with_options
 from ..recipes import Maker
+from ..timeline import replace_markers
 from .building import OnGraph, describe, finished, graph_of
 from .settings import ARRIVE, GOALS, MARKERS, panel_of
 
@@ -125,15 +126,11 @@ def table_of(action: Any) -> Any:
 
 def _mark(scene: Any, action: Any) -> None:
     """The markers of an earlier walk go, as they no longer match what plays."""
-    panel, markers = scene.motion_overlay_graph, scene.timeline_markers
-    # From Blender 5 a marker holds no properties, so ours are known by frame and name.
-    for marker in [marker for marker in markers if f"{marker.frame} {marker.name}" in panel.marked.splitlines()]:
-        markers.remove(marker)
-    rows = csv.DictReader(table_of(action).as_string().splitlines() if action else [])
-    made = [markers.new(row["to_clip"], frame=int(row["frame"])) for row in rows]
-    for marker in made:
-        marker.select = False
-    panel.marked = "\n".join(f"{marker.frame} {marker.name}" for marker in made)
+    panel, rows = (
+        scene.motion_overlay_graph,
+        csv.DictReader(table_of(action).as_string().splitlines() if action else []),
+    )
+    panel.marked = replace_markers(scene, panel.marked, [(int(row["frame"]), row["to_clip"]) for row in rows])
 
 
 @with_options(WalkSettings, remember=False)

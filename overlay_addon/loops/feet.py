@@ -8,9 +8,8 @@ from ...core.motion.options import Settings
 from ..bridge import Source, read_take
 from ..interface import Operator
 from ..recipes import Maker, deliver
+from ..timeline import replace_markers
 from .finding import OnSource
-
-_OURS = "motion_overlay_contact"
 
 
 def _clean(sources: list[Source], settings: Settings) -> Any:
@@ -32,28 +31,21 @@ class CleanUpFeet(OnSource, Operator):
         self.tell_of(panel.result)
 
 
-def contact_markers(scene: Any) -> list[Any]:
-    return [marker for marker in scene.timeline_markers if marker.get(_OURS)]
-
-
 class ToggleContacts(OnSource, Operator):
     bl_idname = "motion_overlay.toggle_contacts"
     bl_label = "Contacts on Timeline"
     bl_description = "Show or remove timeline markers where each foot of the action lands (L, R) and lifts (l, r)"
 
     def run(self, context: Any) -> None:
-        markers, shown = context.scene.timeline_markers, contact_markers(context.scene)
-        for marker in shown:
-            markers.remove(marker)
-        if shown and not self.source:
+        panel = context.scene.motion_overlay_loops
+        if panel.marked and not self.source:
+            panel.marked = replace_markers(context.scene, panel.marked, [])
             self.tell("Removed the contact markers")
             return
-        take = read_take(context.scene.motion_overlay_loops.picked(self.source, self.armature))
+        take = read_take(panel.picked(self.source, self.armature))
         events = footfalls(take.clip)
-        for event in events:
-            letter = event.side[0]
-            marker = markers.new(letter.upper() if event.lands else letter, frame=round(take.frame_at(event.time)))
-            marker[_OURS], marker.select = True, False
+        marks = [(round(take.frame_at(e.time)), e.side[0].upper() if e.lands else e.side[0]) for e in events]
+        panel.marked = replace_markers(context.scene, panel.marked, marks)
         if events:
             self.tell(f"Marked {sum(event.lands for event in events)} landings")
         else:

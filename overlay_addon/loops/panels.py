@@ -10,7 +10,7 @@ from ..interface import Panel, paragraphs
 from ..pickers import draw_picker
 from ..recipes import draw_result
 from .baking import BakeLoop, JoinActions
-from .feet import CleanUpFeet, ToggleContacts, contact_markers
+from .feet import CleanUpFeet, ToggleContacts
 from .finding import FindCycles, PreviewCycle, SetCycleEnd, StepCycle
 from .gaits import BlendGaits
 
@@ -136,7 +136,7 @@ class FeetPanel(_Options):
     bl_label = "Feet"
 
     def draw(self, context: Any) -> None:
-        column, shown = self.layout.column(), bool(contact_markers(context.scene))
+        column, shown = self.layout.column(), bool(context.scene.motion_overlay_loops.marked)
         column.enabled = bool(context.scene.motion_overlay_loops.source) or shown
         column.operator(CleanUpFeet.bl_idname, icon="MOD_DYNAMICPAINT")
         column.operator(ToggleContacts.bl_idname, icon="MARKER_HLT", depress=shown)

@@ -21,6 +21,7 @@ from ..bridge import Source, Take
 from ..bridge.spans import keys_checksum
 from ..pickers import action_picker, armature_picker, picked_source
 from ..properties import values_of, with_options
+from ..timeline import set_preview
 
 VERSION = 1
 
@@ -76,6 +77,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
     join: PointerProperty(type=JoinPanelSettings, options={"HIDDEN"})
     gait: PointerProperty(type=GaitPanelSettings, options={"HIDDEN"})
     result: PointerProperty(type=bpy.types.Action, description="The action made last")
+    marked: StringProperty(description="The contact markers on the timeline", options={"HIDDEN"})
     previewing: BoolProperty(options={"HIDDEN"})
     earlier_preview: IntVectorProperty(
         description="The user's own preview range: on, start and end", options={"HIDDEN"}
@@ -114,18 +116,13 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
         """The cycle's last frame is its first again, so it is left out."""
         row = self.chosen_row()
         first = math.ceil(row.first_frame)
-        _set_preview(scene, first, first + max(round(row.last_frame - row.first_frame), 1) - 1)
+        set_preview(scene, first, first + max(round(row.last_frame - row.first_frame), 1) - 1)
 
     def stop_preview(self, scene: Any) -> None:
         if self.previewing:
             was_on, first, last = self.earlier_preview
-            _set_preview(scene, first, last)
+            set_preview(scene, first, last)
             self.previewing, scene.use_preview_range = False, bool(was_on)
-
-
-def _set_preview(scene: Any, first: int, last: int) -> None:
-    scene.frame_preview_end = max(last, scene.frame_preview_end)  # Blender keeps the start from passing the end
-    scene.frame_preview_start, scene.frame_preview_end = first, last
 
 
 CLASSES = [FoundCycle, JoinPanelSettings, GaitPanelSettings, LoopPanelSettings]
