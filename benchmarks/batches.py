@@ -73,7 +73,7 @@ def _stock(base: Path, action: Path) -> Callable[[], object]:
         walker.animation_data.action = None
         for layer in actions[::-1]:
             walker.animation_data.nla_tracks.new().strips.new(layer.name, 1, layer)
-        ops.nla.bake(frame_start=1, frame_end=FRAMES, only_selected=False, visual_keying=True, bake_types={"POSE"})
+        ops.nla.bake(frame_start=1, frame_end=FRAMES, only_selected=False, bake_types={"POSE"})
 
     empty_scene()
     return work

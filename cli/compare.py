@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Report:
     settings, overlaying = given(args, VideoSettings()), given(args, OverlaySettings())
     if args.preset and len(args.clips) != len(wanted := COMPARISONS[args.preset].clips):
-        raise SettingError(f"That preset takes {' '.join(wanted).upper()}, not {len(args.clips)} clips.")
+        raise SettingError(f"That preset takes {' '.join(wanted).upper()}: {len(wanted)} clips, not {len(args.clips)}.")
     if not args.preset and overlaying != OverlaySettings():
         raise SettingError("The overlay options only work with --preset.")
     if len(args.clips) > MOST_PERFORMERS:

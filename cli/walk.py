@@ -16,14 +16,12 @@ from ..core.graph.building import build_graph
 from ..core.graph.library import capture_files
 from ..core.graph.model import MotionGraph
 from ..core.graph.saving import SUFFIX, graph_path, load_graph, save_graph
-from ..core.graph.settings import GraphSettings, WalkSettings
+from ..core.graph.settings import RANDOM_ONLY, GraphSettings, WalkSettings
 from ..core.graph.walking import Walk, random_walk, walk_along, walk_to
 from ..core.motion.options import options_of
 from .flags import add_options, add_output, add_reading, given
 from .progress import progress_bar
 from .report import Report
-
-_RANDOM_ONLY = ("seconds", "radius", "closed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +72,7 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise SettingError("--facing says how to arrive, so it needs --to.")
     if args.start_facing and args.path:
         raise SettingError("A walk along --path sets out along it, so leave out --start-facing.")
-    if (args.to or args.path) and (unused := [name for name in _RANDOM_ONLY if name in args]):
+    if (args.to or args.path) and (unused := [name for name in RANDOM_ONLY if name in args]):
         raise SettingError(f"--{unused[0]} is for a random walk. Leave it out with --to or --path.")
 
 
@@ -89,6 +87,10 @@ def _graph(args: argparse.Namespace, report: Report) -> MotionGraph:
     files = [file for path in args.clips for file in (capture_files(path) if path.is_dir() else [path])]
     readings = [read(file, given(args, ReadSettings())) for file in files]
     _check_outputs(args, [file for reading in readings for file in reading.files])
+    if args.output and any(
+        path.is_dir() and path.samefile(args.output.parent) for path in args.clips if args.output.parent.exists()
+    ):
+        report.warnings.append(f"{args.output.name} goes among the clips, so the folder's next graph will include it.")
     with progress_bar("Finding transitions") as progress:
         return build_graph([report.only_clip(each) for each in readings], given(args, GraphSettings()), progress)
 

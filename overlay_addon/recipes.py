@@ -45,6 +45,9 @@ class Maker:
     build: Callable[..., Any]
     """From sources, settings and any extras to a new action for the first source's armature."""
 
+    show: Callable[[Any], None] = lambda action: None
+    """Makes a new action the one that its panel tells of."""
+
     def __post_init__(self) -> None:
         _MAKERS[self.kind] = self
 
@@ -61,6 +64,7 @@ class Maker:
             entry = recipe.sources.add()
             entry.name, entry.action, entry.armature = source.action.name, source.action, source.armature
         assign(armature, made)
+        self.show(made)
         return made
 
     def made(self, action: Any) -> bool:

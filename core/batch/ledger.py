@@ -148,6 +148,8 @@ class Ledger:
         for rank, entry in enumerate(ranked(self.entries.values()), 1):
             cells: dict[str, Any] = {"rank": rank if entry.file else "", "mark": marks.get(entry.pair, [""])[0]}
             cells |= vars(entry)
+            if entry.pair in marks and marks[entry.pair][1] != entry.digest:
+                cells["warnings"] = [*entry.warnings, "The mark was given to an earlier result."]
             # A spreadsheet runs what looks like a formula. With ./ before it, a name is text and still a path.
             cells |= {name: _as_text(cells[name], "./") for name in ("lower", "upper")}
             cells |= {name: _as_text("; ".join(cells[name]), "'") for name in ("reasons", "notes", "warnings")}

@@ -36,6 +36,10 @@ class Review:
     def changed_since_marked(self, entry: Entry) -> bool:
         return entry.pair in self._marks and self._marks[entry.pair][1] != entry.digest
 
+    def _cell(self, entry: Entry) -> tuple[str, str]:
+        """A mark that was given to an earlier result says nothing of this one."""
+        return "" if self.changed_since_marked(entry) else self.mark_of(entry), entry.verdict
+
     def next_unmarked(self, after: int) -> int | None:
         """The index of the next result that has no mark, or has changed since. The search goes round."""
         order = [(after + step) % len(self.entries) for step in range(1, len(self.entries) + 1)]
@@ -58,7 +62,7 @@ class Review:
 
     def table(self) -> dict[tuple[str, str], int]:
         """How many results have each mark and verdict."""
-        counts = Counter((self.mark_of(entry), entry.verdict) for entry in self.entries)
+        counts = Counter(map(self._cell, self.entries))
         return {cell: counts[cell] for cell in _FOLDERS}
 
     def sort_files(self) -> Path:
@@ -69,7 +73,7 @@ class Review:
         for entry in self.entries:
             for cell, folder in _FOLDERS.items():
                 copy = f"{folder}/{entry.file.partition('/')[2]}"
-                if cell == (self.mark_of(entry), entry.verdict):
+                if cell == self._cell(entry):
                     for source, target in zip(ledger.files(entry.file), ledger.files(copy), strict=True):
                         ledger.put(target, _bytes_of(source))
                 else:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, TypeVar
 
 from ..body.humanoid import humanoid
+from ..formats.asf import read_asf
+from ..formats.bone_maps import read_bone_map
 from ..formats.reading import ReadSettings, read
 from ..formats.writing import WriteSettings
 from ..motion.errors import FileError, MotionError
@@ -75,6 +77,10 @@ def batch(
     The work is done in new processes, or by `executor`; `settings.jobs` then says how many tasks it can run at once.
     """
     asked_weights(overlay.parts)
+    if reading.map:  # every clip needs these, so a bad one is bad input
+        read_bone_map(reading.map)
+    if reading.asf:
+        read_asf(Path(reading.asf))
     results = [Path(output, name) for name in RESULT_FOLDERS]
     lowers, uppers = sources_in(Path(lower), results), sources_in(Path(upper), results)
     extras = [_slower_source(Path(slower), reading, results)] if slower else []
@@ -240,8 +246,11 @@ class _Run:
         )
 
     def _record(self, pair: _Pair, entry: Entry) -> None:
-        for verdict in {*RESULT_FOLDERS[:2]} - {entry.verdict}:
-            self.ledger.remove(pair.file(verdict))
+        for file in map(pair.file, {*RESULT_FOLDERS[:2]} - {entry.verdict}):
+            if entry.file:
+                self.ledger.remove(file)
+            elif (self.ledger.folder / file).is_file():  # an error must not cost the last good result
+                entry = replace(entry, reasons=[*entry.reasons, f"{file} is from an earlier run."])
         self.ledger.add(entry)
 
 

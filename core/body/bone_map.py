@@ -8,6 +8,7 @@ from ..motion.clip import Clip
 from ..motion.errors import RigError, suggestion
 from ..motion.roles import SIDES, Arm, Leg, Roles
 from ..motion.skeleton import Skeleton
+from ..motion.vectors import Array, dot, unit
 from .humanoid import roles_of
 
 TRUNK = ("pelvis", "lower_back", "chest", "neck", "head")
@@ -43,6 +44,8 @@ def with_bone_map(skeleton: Skeleton, bones: Mapping[str, str]) -> Skeleton:
     if at["lower_back"] in skeleton.lineage(at["pelvis"]):
         raise RigError(f"In the bone map, the lower back ({bones['lower_back']}) must not carry the legs.")
 
+    _check_sides(skeleton.rest_positions, at)
+
     def run(first: int, last: int) -> tuple[int, ...]:
         return tuple(skeleton.lineage(last)[len(skeleton.lineage(first)) - 1 :])
 
@@ -61,13 +64,23 @@ def with_bone_map(skeleton: Skeleton, bones: Mapping[str, str]) -> Skeleton:
     )
 
 
+def _check_sides(rest: Array, at: Mapping[str, int]) -> None:
+    """Only a rig that stands at rest can show which side is which."""
+    shoulders, hips, ankles = (
+        rest[[at[f"{side}_{part}"] for side in SIDES]] for part in ("upper_arm", "thigh", "foot")
+    )
+    stands = dot(unit((shoulders - hips).mean(axis=0)), unit(hips - ankles)).min() > 0.85
+    if stands and dot(shoulders[0] - shoulders[1], hips[0] - hips[1]) < 0:
+        raise RigError("In the bone map, the left arm is on the side of the right leg. Swap the arms, or the legs.")
+
+
 def _joints(skeleton: Skeleton, bones: Mapping[str, str]) -> dict[str, int]:
     taken: dict[str, str] = {}
     for slot, name in bones.items():
         if slot not in SLOTS:
             raise RigError(f"A bone map has no slot '{slot}'.{suggestion(slot, SLOTS)}")
         if name not in skeleton.names:
-            nearest = suggestion(name, skeleton.names)
+            nearest = suggestion(name, set(skeleton.names) - set(bones.values()))
             raise RigError(
                 f"The bone map gives '{name}' as the {_spoken(slot)}, but the rig has no such bone.{nearest}"
             )

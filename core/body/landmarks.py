@@ -39,6 +39,13 @@ def _or_tip(clip: Clip, joint: int | None, parent: int) -> Array:
     return clip.point(parent, clip.skeleton.tip(parent)) if joint is None else clip.positions[:, joint]
 
 
+def stands(clip: Clip) -> bool:
+    """Whether trunk and legs are upright in the first frame."""
+    waist = hips(clip)[0]
+    upwards = unit(np.vstack([(shoulders(clip)[0] - waist).mean(axis=0), waist - feet(clip)[0, :, 0]]))
+    return bool(upwards[:, 2].min() > 0.85)
+
+
 def facing(clip: Clip) -> Array:
     """Where the hips face, frame by frame: radians about Z, 0 towards -Y, continuous through any number of turns."""
     pair = hips(clip)

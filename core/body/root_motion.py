@@ -54,6 +54,8 @@ def convert_travel(clip: Clip, settings: TravelSettings = TravelSettings()) -> C
             raise MotionError(f"{clip.name} is in place already.")
         result = on_root(_shifted(clip, path[0] - path), np.zeros_like(path))
     else:
+        if travels and root_bone(clip) is None:
+            raise MotionError(f"{clip.name} travels already, and its rig has no root bone to put the travel on.")
         if not travels:
             if not (clip.skeleton.roles and (sliding := _treadmill(clip)).any()):
                 raise MotionError(f"{clip.name} has no travel to restore: no planted feet slide by under it.")

@@ -12,9 +12,8 @@ from ..motion.vectors import Array
 from .markers import UNIT_NAMES
 from .space import TO_Z_UP
 from .tables import Column, Lines, parse_table, read_lines, words_in
-from .text import error_at, quoted, read_text
+from .text import error_at, quoted
 
-_SPREADSHEET_ERROR = re.compile(r"^#(N/A|[A-Z/0]+[!?])(?=[,;\t])", re.M)
 _HORIZONTAL = {"x": "yz", "y": "xz", "z": "xy"}
 
 
@@ -30,8 +29,6 @@ def read_ground_path(path: str | PathLike[str], up: str = "z") -> Array:
     A header may name the columns, by those axes or as u and v, and give their unit. Other columns then do not count.
     """
     path = Path(path)
-    if error := _SPREADSHEET_ERROR.search(text := read_text(path)):  # it would pass for a comment
-        raise error_at(path, text.count("\n", 0, error.start()) + 1, f"{quoted(error[0])} is not a number.")
     lines = read_lines(path)
     titles = _titles(lines, up)
     table = parse_table(path, lines, [Column((title,)) for title in titles])

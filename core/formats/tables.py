@@ -17,6 +17,7 @@ from .text import error_at, quoted, read_text
 Lines = Mapping[int, str]
 """Text by line number."""
 
+_SPREADSHEET_ERROR = re.compile(r"^#(N/A|[A-Z/0]+[!?])(?=[,;\t])", re.M)
 _EMPTY_OR_COMMENT = re.compile(r'[\s,;|"]*$|\s*(#|//|```)')
 _END_COMMENT = re.compile(r'\s(#|//)[^"]*$')
 _NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
@@ -57,7 +58,9 @@ class _Layout:
 
 def read_lines(path: Path) -> dict[int, str]:
     """The lines that say something."""
-    lines = enumerate(read_text(path).translate(_PLAIN).split("\n"), 1)
+    if error := _SPREADSHEET_ERROR.search(text := read_text(path)):  # it would pass for a comment
+        raise error_at(path, text.count("\n", 0, error.start()) + 1, f"{quoted(error[0])} is not a number or a name.")
+    lines = enumerate(text.translate(_PLAIN).split("\n"), 1)
     return {number: line for number, line in lines if not _EMPTY_OR_COMMENT.match(line)}
 
 

@@ -38,14 +38,18 @@ def may_miss(travelled: Array) -> Array:
     return _STRETCH * travelled + _SLACK
 
 
+def stance_errors(graph: MotionGraph, stance: str) -> Array:
+    """(nodes,): from 0 where a node travels as the stance asks to 1 where it does the opposite."""
+    forwards = np.cos(np.angle(graph.nodes.velocity / AHEAD))
+    wrong = {"forward": (1 - forwards) / 2, "backward": (1 + forwards) / 2, "sideways": np.abs(forwards)}
+    return wrong.get(stance, 0 * forwards)
+
+
 class _Errand(Goal):
     """Costs the distance travelled and the error of transitions. Standing about is not free."""
 
     def __init__(self, graph: MotionGraph, settings: WalkSettings, way: float, longest: float) -> None:
-        edges, velocity = graph.edges, graph.nodes.velocity
-        forwards = np.cos(np.angle(velocity / AHEAD))
-        wrong = {"forward": (1 - forwards) / 2, "backward": (1 + forwards) / 2, "sideways": np.abs(forwards)}
-        stance = wrong.get(settings.stance, 0 * forwards)
+        edges, stance = graph.edges, stance_errors(graph, settings.stance)
         stance = _STANCE_COST * np.maximum(stance - np.percentile(stance, 10), 0)
         idling = _IDLE_COST * idleness(graph)
         self._graph, self._reluctance = graph, stance + idling

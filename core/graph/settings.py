@@ -65,3 +65,6 @@ class WalkSettings(Settings):
     )
     blend: float = option("seconds", 0.3, "Blend", "Seconds on either side of a transition over which the two meet")
     lock_feet: bool = option("flag", True, "Lock Feet", "Keep planted feet still, across transitions too")
+
+
+RANDOM_ONLY = ("seconds", "radius", "closed")

@@ -19,7 +19,7 @@ from ..motion.filters import smooth
 from ..motion.progress import Progress, unwatched
 from ..motion.resampling import MOST_FRAMES
 from ..motion.vectors import Array
-from .goals import MOST_STRAY, RADII, Destination, Trail, usual_speed
+from .goals import MOST_STRAY, RADII, Destination, Trail, idleness, stance_errors, usual_speed
 from .layout import Transition, closed, ending_at, final_facing, ground_track, laid_out, transitions_of
 from .model import MotionGraph, in_space, on_ground
 from .search import Route, Walkers, search
@@ -169,7 +169,13 @@ def walk_along(
     walk = _finished(graph, route, clip, settings, "walk_along", notes)
     if strays.max() < _NOTICEABLE * size:
         return walk
-    return replace(walk, warnings=(f"It strays {strays.max():.1f} m at {strays.argmax() / clip.fps:.1f} s. {_ADVICE}",))
+    return replace(
+        walk,
+        warnings=(
+            *walk.warnings,
+            f"It strays {strays.max():.1f} m at {strays.argmax() / clip.fps:.1f} s. {_ADVICE}",
+        ),
+    )
 
 
 def _drawn_onto(clip: Clip, goal: Trail, size: float) -> Clip:
@@ -197,7 +203,15 @@ def _finished(
         clip = closed(clip, settings.blend, settings.lock_feet)
     elif settings.lock_feet:
         clip = lock_feet(clip)
-    return Walk(replace(clip, name=name), transitions_of(graph, route), foot_slide(clip), tuple(notes))
+    walk = Walk(replace(clip, name=name), transitions_of(graph, route), foot_slide(clip), tuple(notes))
+    return replace(walk, warnings=_stance_warnings(graph, settings, is_random=name == "random_walk"))
+
+
+def _stance_warnings(graph: MotionGraph, settings: WalkSettings, is_random: bool) -> tuple[str, ...]:
+    if is_random:
+        return ("Stance is for a target or a path, and was not used.",) * (settings.stance != WalkSettings.stance)
+    errors = stance_errors(graph, settings.stance)[idleness(graph) < 0.5]
+    return (f"None of the clips goes {settings.stance}.",) * bool(len(errors) and errors.min() > 0.3)
 
 
 def _searching(progress: Progress) -> Progress:

@@ -47,6 +47,7 @@ class Overlay:
     """Whether a cycle of the base was repeated."""
     warnings: tuple[str, ...]
     _source_times: Array = field(repr=False)
+    _speed: float = field(repr=False)
     _turns: bool = field(repr=False)
     _base: Clip = field(repr=False)
     _alignment: Timing = field(repr=False)
@@ -54,7 +55,11 @@ class Overlay:
     @property
     def figures(self) -> list[str]:
         """What was done, in an animator's words."""
-        timing = {"none": "at its own speed", "uniform": "at one changed speed", "warp": "warped into step"}
+        timing = {
+            "none": "at its own speed" if self._speed == 1 else f"at {self._speed:g} times its speed",
+            "uniform": "at one changed speed",
+            "warp": "warped into step",
+        }
         return [
             "Uses {:.1f}-{:.1f} s of the action".format(*self.action_range),
             "Plays at {:.1f}-{:.1f} s, ".format(*self.span) + timing[self.timing],
@@ -115,6 +120,7 @@ def overlay(
         idle_arms=idle_arms,
         base_looped=settings.loop or len(clip) > len(source),
         warnings=(*warnings, *_warnings(base, base_gait, timing, cut_off, weights, settings)),
+        _speed=settings.speed,
         _turns=bool(looped and looped.travel == "keep"),
         _base=base,
         _alignment=timing,

@@ -18,6 +18,8 @@ def paced(base: Clip, taken: Clip, settings: OverlaySettings) -> tuple[Clip, Ove
     """The action at its speed, from its first second on; and settings whose start and timing carry the rest out."""
     if settings.timing == "auto" and (settings.speed != 1 or settings.hold or settings.footfall):
         settings = replace(settings, timing="none")
+    if settings.moment is not None and not settings.footfall:
+        raise SettingError("A moment needs a footfall to land on. Give one, or leave the moment out.")
     if settings.footfall:
         moment = taken.start if settings.moment is None else settings.moment
         if not taken.start - 1e-6 <= moment <= taken.times[-1] + 1e-6:

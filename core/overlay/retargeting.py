@@ -7,6 +7,7 @@ import numpy as np
 from ..body import landmarks
 from ..body.contacts import with_contacts
 from ..body.foot_lock import foot_slide, lock_feet
+from ..body.gait import gait_of
 from ..body.humanoid import humanoid, leg_length
 from ..body.mirror import mirror
 from ..body.reaching import with_hands_kept
@@ -71,6 +72,12 @@ def retarget_clip(clip: Clip, character: Clip, settings: RetargetSettings = Reta
         driven=tuple(character.skeleton.names[joint] for joint in counterparts(source, character)),
         slide=foot_slide(result),
     )
+
+
+def is_a_better_example(clip: Clip, rest: Clip) -> bool:
+    """Whether a clip tells more of a rig's floor and facing than its rest pose. A swim or a stance does not."""
+    clip = humanoid(clip)
+    return gait_of(clip).period is not None or not landmarks.stands(replace(rest, skeleton=clip.skeleton))
 
 
 def fitted_to_rig(clip: Clip, like: Clip, keep_hands: bool) -> Clip:

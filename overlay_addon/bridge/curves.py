@@ -50,10 +50,28 @@ def assign(holder: Any, action: Any, slot: Any = None) -> None:
         data.action.use_fake_user = True
     if data.action and not data.action.library and holder.type == "ARMATURE" and not note_of(data.action).armature:
         note_of(data.action).armature = holder  # or nothing would say any more which rig it is for
-    data.action = action
+    earlier, data.action = data.action, action
     data.action_blend_type, data.action_influence = "REPLACE", 1.0
     if HAS_SLOTS:
         data.action_slot = slot or slots_of(action)[0]
+        for keys in filter(None, map(shape_key_animation, holder.children_recursive)):
+            if earlier and keys.action == earlier and (same := like_slot(action, keys.action_slot)):
+                keys.action, keys.action_slot = action, same
+
+
+def shape_key_animation(thing: Any) -> Any:
+    keys = getattr(thing.data, "shape_keys", None)
+    return keys and keys.animation_data
+
+
+def like_slot(action: Any, slot: Any) -> Any:
+    """The action's slot of the same kind and name as another action's, if it has one."""
+    return slot and next((own for own in action.slots if own.identifier == slot.identifier), None)
+
+
+def companion_slots(action: Any) -> list[Any]:
+    """The slots that animate what goes with an object, such as its shape keys."""
+    return [slot for slot in action.slots if slot not in slots_of(action)] if HAS_SLOTS else []
 
 
 def keys_of(curve: Any) -> Array:
@@ -103,6 +121,11 @@ class NewAction:
         if HAS_SLOTS:
             strip: Any = self.action.layers.new("Layer").strips.new(type="KEYFRAME")
             self._bag = strip.channelbags.new(self.action.slots.new("OBJECT", _SLOT_NAME))
+
+    def go_on_in(self, slot: Any) -> None:
+        """Add the curves that follow to a new slot, like this one of another action."""
+        strip: Any = self.action.layers[0].strips[0]
+        self._bag = strip.channelbags.new(self.action.slots.new(slot.target_id_type, slot.name_display))
 
     def add(self, path: str, index: int, group: str, frames: Array, values: Array, mode: int = LINEAR) -> None:
         curve = self._bag.fcurves.new(path, index=index)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...core import FileError, MotionError
 from ...core.motion.resampling import limit_to_rate
-from .curves import HAS_SLOTS, slots_of
+from .curves import HAS_SLOTS, like_slot, shape_key_animation, slots_of
 from .reading import read_take
 from .rig import scene_fps
 from .source import Source
@@ -30,15 +30,48 @@ def export_for_game(sources: list[Source], path: Path) -> None:
     with ExitStack() as undo:
         actions = [undo.enter_context(_on_whole_frames(source)) for source in sources]
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        undo.callback(setattr, data := sources[0].armature.data, "pose_position", data.pose_position)
+        data.pose_position = "POSE"
         armature, collection = undo.enter_context(_stand_ins(sources[0].armature))
+        faces = [face for thing in collection.objects if (face := undo.enter_context(_own_shape_keys(thing)))]
         for source, action in zip(sources, actions, strict=True):
-            track = armature.animation_data_create().nla_tracks.new()
-            strip = track.strips.new(source.action.name, 0, action)
-            track.name = strip.name = source.action.name
-            if HAS_SLOTS:
-                strip.action_slot = slots_of(action)[0]
+            _add_track(armature, source.action.name, action, slots_of(action)[0])
+            for keys, slot in faces:
+                if same := like_slot(action, slot):
+                    _add_track(keys, source.action.name, action, same)
         with _staging_folder(path) as scratch:
             _export(scratch, collection.name)
+
+
+def _add_track(holder: Any, name: str, action: Any, slot: Any) -> None:
+    track = holder.animation_data_create().nla_tracks.new()
+    strip = track.strips.new(name, 0, action)
+    track.name = strip.name = name
+    if HAS_SLOTS:
+        strip.action_slot = slot
+        strip.action_frame_end = action.frame_range[1]  # until it had a slot, the strip had no length
+
+
+@contextmanager
+def _own_shape_keys(stand_in: Any) -> Iterator[tuple[Any, Any] | None]:
+    """If the mesh has animated shape keys: a copy of them without actions, and the slot that they played."""
+    if not (animation := shape_key_animation(stand_in)):
+        yield None
+        return
+    shared, slot = stand_in.data, getattr(animation, "action_slot", None)
+    own = stand_in.data = shared.copy()
+    try:
+        _clear_actions(own.shape_keys.animation_data)
+        yield own.shape_keys, slot
+    finally:
+        stand_in.data = shared
+        bpy.data.meshes.remove(own)
+
+
+def _clear_actions(data: Any) -> None:
+    data.use_tweak_mode, data.use_nla, data.action = False, True, None
+    for track in list(data.nla_tracks):
+        data.nla_tracks.remove(track)
 
 
 @contextmanager
@@ -72,10 +105,8 @@ def _stand_ins(armature: Any) -> Iterator[tuple[Any, Any]]:
             copy.hide_viewport = False
             for modifier in (m for m in copy.modifiers if m.type == "ARMATURE" and m.object == armature):
                 modifier.object = copies[armature]
-            if data := copy.animation_data:
-                data.use_tweak_mode, data.use_nla, data.action = False, True, None
-                for track in list(data.nla_tracks):
-                    data.nla_tracks.remove(track)
+            if copy.animation_data:
+                _clear_actions(copy.animation_data)
         for thing, name in names.items():
             thing.name = "Motion Overlay"
             copies[thing].name = name

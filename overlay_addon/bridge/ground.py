@@ -25,6 +25,8 @@ def curve_points(thing: Any) -> Array:
         raise MotionError(f"{thing.name} is not a curve.")
     if not thing.data.splines:
         raise MotionError(f"{thing.name} has no spline. Draw one in Edit Mode.")
+    if any(modifier.show_viewport for modifier in thing.modifiers):
+        raise MotionError(f"{thing.name} has modifiers, which a walk cannot follow. Apply them or turn them off.")
     # A plain copy, as a bevel or a fill would turn the line into a surface.
     curve = thing.data.copy()
     plain = bpy.data.objects.new(thing.name, curve)

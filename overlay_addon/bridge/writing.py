@@ -9,7 +9,7 @@ from ...core import Clip
 from ...core.motion import kinematics, quat
 from ...core.motion.vectors import Array, length
 from .channels import in_mode, rotation_property, transform_paths
-from .curves import CONSTANT, LINEAR, NewAction, assign, interpolates, values_at
+from .curves import CONSTANT, LINEAR, NewAction, assign, companion_slots, curves_of, interpolates, values_at
 from .overruling import overruled_bones, swayed_bones
 from .reading import Take
 from .rig import metres_per_blender_unit, rotation_and_scale, scene_fps
@@ -123,12 +123,28 @@ def _add(new: NewAction, path: str, group: str, frames: Array, values: Array) ->
 
 
 def _copy_other_curves(new: NewAction, like: Take, frames: Array, source_frames: Array, written: Iterable[str]) -> None:
+    """The take's further curves, slots and pose markers, retimed."""
+    if not like.source:
+        return
+    action = like.source.action
     modelled = {path for bone in like.rig.pose_bones for path in transform_paths(bone)} | set(written)
-    for curve in like.source.curves if like.source else []:
+
+    def copy(curve: Any) -> None:
+        mode = CONSTANT if interpolates(curve, CONSTANT) else LINEAR
+        group = curve.group.name if curve.group else ""
+        new.add(curve.data_path, curve.array_index, group, frames, values_at(curve, source_frames), mode)
+
+    for curve in like.source.curves:
         if curve.data_path not in modelled:
-            mode = CONSTANT if interpolates(curve, CONSTANT) else LINEAR
-            group = curve.group.name if curve.group else ""
-            new.add(curve.data_path, curve.array_index, group, frames, values_at(curve, source_frames), mode)
+            copy(curve)
+    for slot in companion_slots(action):
+        new.go_on_in(slot)
+        for curve in curves_of(action, slot):
+            copy(curve)
+    for marker in action.pose_markers:
+        passes = (source_frames[:-1] <= marker.frame) & (marker.frame < source_frames[1:])
+        for frame in frames[np.append(passes, np.isclose(source_frames[-1], marker.frame))]:
+            new.action.pose_markers.new(marker.name).frame = round(frame)
 
 
 def key_path(thing: Any, path: Array, first_frame: float, fps: float) -> None:

@@ -1,5 +1,6 @@
 """Retargeting a whole action, and converting between root motion and in place."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ...core import Clip, MotionError
 from ...core.body.root_motion import TravelSettings, convert_travel
-from ...core.overlay.retargeting import RetargetSettings, retarget_clip
+from ...core.overlay.retargeting import RetargetSettings, is_a_better_example, retarget_clip
 from ..bridge import Source, Take, find_source, make_cyclic, read_take, write_action
 from ..interface import Operator
 from ..pickers import name_property, picked_source
@@ -19,10 +20,12 @@ from .settings import OnCharacter, playing_action
 
 def _retarget(sources: list[Source], settings: RetargetSettings) -> Any:
     """The first source only shows how the character stands and moves, and where it keeps its travel."""
-    like, clip = read_take(sources[0]), read_take(sources[1]).clip
+    own = sources[0].armature == sources[1].armature  # a mirrored action keeps its other curves, in time
+    like, clip = read_take(sources[own]), read_take(sources[1]).clip
     result = retarget_clip(clip, like.clip, settings)
     named = replace(result.clip, name=f"{clip.name}_{like.rig.armature.name}")
-    return write_action(named, like, np.full(len(named), like.clip.start), result.figures, root_is_placed=True)
+    times = clip.times if own else np.full(len(named), like.clip.start)
+    return write_action(named, like, times, result.figures, result.warnings, root_is_placed=True)
 
 
 def _convert(sources: list[Source], settings: TravelSettings) -> Any:
@@ -38,16 +41,19 @@ RETARGET, TRAVEL = Maker("retarget", RetargetSettings, _retarget), Maker("travel
 
 
 def _example_of(armature: Any) -> Source:
-    """An action of the character's own. One that has none gets its rest pose as an action."""
+    """What shows best how the character stands: a walk that it plays, else its rest pose if that stands."""
     action = playing_action(armature)
     if RETARGET.made(action):
         action = action.motion_overlay_recipe.sources[0].action or action
-    try:
-        if action:
-            return find_source(action, armature)
-    except MotionError:
-        pass  # it moves no bone
+    tracks = armature.animation_data.nla_tracks if armature.animation_data else []
+    action = action or next((track.strips[0].action for track in tracks[::-1] if track.strips and not track.mute), None)
     rest = Take.at_rest(armature, bpy.context.scene.frame_start)
+    with suppress(MotionError):  # it may move no bone
+        source = action and find_source(action, armature)
+        if source and (
+            action.name == f"{armature.name}_rest" or is_a_better_example(read_take(source).clip, rest.clip)
+        ):
+            return source
     pose: Clip = replace(rest.clip, name=f"{armature.name}_rest")
     return find_source(write_action(pose, rest), armature)
 

@@ -108,7 +108,9 @@ def _new_scene(settings: VideoSettings) -> Any:
 def _shoot(scene: Any, file: Path, **how: Any) -> None:
     scene.render.filepath = str(file)
     try:
-        bpy.ops.render.render(scene=scene.name, **how)
+        # Given by name alone, the scene would be rendered at the frame of the user's own.
+        with bpy.context.temp_override(scene=scene):
+            bpy.ops.render.render(scene=scene.name, **how)
     except RuntimeError as fault:
         raise FileError(f"Blender could not render: {str(fault).strip().removeprefix('Error: ')}") from None
     if not file.exists():

@@ -116,12 +116,20 @@ class AddFolder(_Browsing):
     directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH")
 
     def steps(self, context: Any) -> Steps[None]:
-        readings = [read(file) for file in capture_files(self.path(self.directory))]
+        readings, skipped = [], []
+        for file in capture_files(self.path(self.directory)):
+            yield 0
+            try:
+                readings.append(read(file))
+            except FileError as fault:
+                skipped.append(f"Left out: {fault}")
+        if not readings:
+            raise FileError(f"No clip in the folder can be read. {skipped[0]}")
         sources = yield from _imported([reading.clip for reading in readings], context)
         for source in sources:
             panel_of(context).add(source.action, source.armature)
         warnings = [f"{each.files[0].name}: {warning}" for each in readings for warning in each.warnings]
-        self.tell(f"Added {len(sources)} clips", warnings)
+        self.tell(f"Added {len(sources)} clips", skipped + warnings)
 
 
 class _GraphFile:

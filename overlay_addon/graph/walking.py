@@ -17,7 +17,7 @@ from ...core.formats.ground_paths import read_ground_path
 from ...core.formats.text import write_texts
 from ...core.graph.layout import Transition
 from ...core.graph.model import MotionGraph
-from ...core.graph.settings import GraphSettings, WalkSettings
+from ...core.graph.settings import RANDOM_ONLY, GraphSettings, WalkSettings
 from ...core.graph.walking import Walk, random_walk, table_text, walk_along, walk_to
 from ..bridge import Source, Take, fitted_to, make_cyclic, scene_fps, write_action
 from ..bridge.ground import curve_points, ground_pose
@@ -116,7 +116,13 @@ def _in_scene_frames(walk: Walk, graph: MotionGraph, takes: list[Take]) -> list[
     ]
 
 
-WALK = Maker("walk", WalkSettings, _bake)
+def _show(action: Any) -> None:
+    panel = bpy.context.scene.motion_overlay_graph
+    panel.result = action
+    _mark(bpy.context.scene, action if panel.marked else None)
+
+
+WALK = Maker("walk", WalkSettings, _bake, _show)
 
 
 def table_of(action: Any) -> Any:
@@ -126,10 +132,8 @@ def table_of(action: Any) -> Any:
 
 def _mark(scene: Any, action: Any) -> None:
     """The markers of an earlier walk go, as they no longer match what plays."""
-    panel, rows = (
-        scene.motion_overlay_graph,
-        csv.DictReader(table_of(action).as_string().splitlines() if action else []),
-    )
+    panel = scene.motion_overlay_graph
+    rows = csv.DictReader(table_of(action).as_string().splitlines() if action else [])
     panel.marked = replace_markers(scene, panel.marked, [(int(row["frame"]), row["to_clip"]) for row in rows])
 
 
@@ -154,12 +158,14 @@ class BakeWalk(OnGraph, Job):
         implied = {"target": "target", "curve": "curve", "path_file": "file"}
         errand = replace(Errand.shown(panel), goal=next((implied[n] for n in given if n in implied), panel.goal))
         errand = replace(errand, **{name: getattr(self, name) for name in vars(errand) if name in given})
+        if errand.goal != "random" and (unused := [name for name in RANDOM_ONLY if name in given]):
+            raise MotionError(f"{unused[0]} is for a random walk. Leave it out with a target, curve or file.")
         settings = WalkSettings(**values_of(panel, WalkSettings) | given_values(self, WalkSettings))
         sources, building = self.sources(context), self.graph_settings(context)
         baked = yield from walk_of(sources, settings, building, errand)
         try:
             _ready.append(baked)
-            panel.result = WALK.make(sources, settings, building=asdict(building), errand=asdict(errand))
+            WALK.make(sources, settings, building=asdict(building), errand=asdict(errand))
         finally:
             _ready.clear()
         describe(panel, baked[1])

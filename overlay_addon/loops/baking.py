@@ -15,6 +15,7 @@ from ..pickers import name_property, picked_source
 from ..properties import given_values, values_of, with_options
 from ..recipes import Maker, deliver
 from .finding import OnSource
+from .settings import show_result
 
 
 def _loop(sources: list[Source], settings: LoopSettings, for_game: bool = False) -> Any:
@@ -37,7 +38,7 @@ def _join(sources: list[Source], settings: JoinSettings) -> Any:
     return deliver(join(take.clip, read_take(sources[1]).clip, settings), take)
 
 
-LOOP, JOIN = Maker("loop", LoopSettings, _loop), Maker("join", JoinSettings, _join)
+LOOP, JOIN = Maker("loop", LoopSettings, _loop, show_result), Maker("join", JoinSettings, _join, show_result)
 
 
 @with_options(LoopSettings, remember=False)
@@ -63,9 +64,9 @@ class BakeLoop(OnSource, Operator):
         if scripted_length := bool({"cycles", "seconds", "for_game"} & set(self.properties.keys())):
             shown |= {"cycles": 1, "seconds": None}
         for_game = self.for_game if scripted_length else panel.length == "game"
-        panel.result = LOOP.make([source], LoopSettings(**shown | given), for_game=for_game)
+        made = LOOP.make([source], LoopSettings(**shown | given), for_game=for_game)
         panel.stop_preview(context.scene)
-        self.tell_of(panel.result)
+        self.tell_of(made)
 
 
 @with_options(JoinSettings, remember=False)
@@ -84,8 +85,8 @@ class JoinActions(OnSource, Operator):
             panel.join, "second", self.second, self.second_armature, "No action is picked to follow."
         )
         settings = JoinSettings(**values_of(panel.join, JoinSettings) | given_values(self, JoinSettings))
-        panel.result = JOIN.make([first, second], settings)
-        self.tell_of(panel.result)
+        made = JOIN.make([first, second], settings)
+        self.tell_of(made)
 
 
 CLASSES = [BakeLoop, JoinActions]

@@ -10,6 +10,7 @@ from ..interface import Operator
 from ..recipes import Maker, deliver
 from ..timeline import replace_markers
 from .finding import OnSource
+from .settings import show_result
 
 
 def _clean(sources: list[Source], settings: Settings) -> Any:
@@ -17,7 +18,7 @@ def _clean(sources: list[Source], settings: Settings) -> Any:
     return deliver(clean_feet(take.clip), take)
 
 
-CLEAN = Maker("feet", Settings, _clean)
+CLEAN = Maker("feet", Settings, _clean, show_result)
 
 
 class CleanUpFeet(OnSource, Operator):
@@ -27,8 +28,8 @@ class CleanUpFeet(OnSource, Operator):
 
     def run(self, context: Any) -> None:
         panel = context.scene.motion_overlay_loops
-        panel.result = CLEAN.make([panel.picked(self.source, self.armature)], Settings())
-        self.tell_of(panel.result)
+        made = CLEAN.make([panel.picked(self.source, self.armature)], Settings())
+        self.tell_of(made)
 
 
 class ToggleContacts(OnSource, Operator):

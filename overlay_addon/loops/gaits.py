@@ -9,6 +9,7 @@ from ..pickers import name_property, picked_source
 from ..properties import given_values, values_of, with_options
 from ..recipes import Maker, deliver
 from .finding import OnSource
+from .settings import show_result
 
 
 def _blend(sources: list[Source], settings: GaitBlendSettings) -> Any:
@@ -16,7 +17,7 @@ def _blend(sources: list[Source], settings: GaitBlendSettings) -> Any:
     return deliver(blend_gaits(take.clip, read_take(sources[1]).clip, settings), take)
 
 
-GAIT_BLEND = Maker("gait-blend", GaitBlendSettings, _blend)
+GAIT_BLEND = Maker("gait-blend", GaitBlendSettings, _blend, show_result)
 
 
 @with_options(GaitBlendSettings, remember=False)
@@ -33,5 +34,5 @@ class BlendGaits(OnSource, Operator):
         first = panel.picked(self.source, self.armature)
         second = picked_source(panel.gait, "second", self.second, self.second_armature, "No other gait is picked.")
         values = values_of(panel.gait, GaitBlendSettings) | given_values(self, GaitBlendSettings)
-        panel.result = GAIT_BLEND.make([first, second], GaitBlendSettings(**values))
-        self.tell_of(panel.result)
+        made = GAIT_BLEND.make([first, second], GaitBlendSettings(**values))
+        self.tell_of(made)

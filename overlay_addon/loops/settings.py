@@ -126,3 +126,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
 
 
 CLASSES = [FoundCycle, JoinPanelSettings, GaitPanelSettings, LoopPanelSettings]
+
+
+def show_result(action: Any) -> None:
+    bpy.context.scene.motion_overlay_loops.result = action

@@ -1,16 +1,19 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from rigs import rig
 
 from motion_overlay.core import sample, write
 from motion_overlay.core.body import landmarks
 from motion_overlay.core.body.bone_map import bone_map
+from motion_overlay.core.body.humanoid import humanoid
+from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import dot, length, unit
 from motion_overlay.core.overlay.retargeting import retarget_clip
+from rigs import rig
 from scenes import action_of, assert_plays, bpy, character, curves, evaluated, everything, imported, ops, take_of
-from support import mocap
+from support import mocap, placed
 
 from motion_overlay.overlay_addon.bridge import assign, new_armature, note_of  # isort: skip
 
@@ -210,3 +213,42 @@ def test_stacking_makes_the_overlay_the_next_base(files, scene, tmp_path):
     ops.overlay(action="wave", parts="left-arm", mirror=True)
     clip = take_of(armature).clip
     assert (landmarks.wrists(clip) - landmarks.shoulders(clip))[..., 2].min(axis=1).max() > 0
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 4), reason="action slots came with Blender 4.4")
+def test_shape_keys_and_pose_markers_follow_a_result_and_only_chosen_ones_are_exported(files, tmp_path):
+    imported(files / "drink.bvh")
+    armature = imported(files / "walk.bvh")
+    ops.set_stage()
+    walk, (mesh,) = action_of(armature), armature.children
+    mesh.shape_key_add()
+    smile = mesh.shape_key_add(name="smile")
+    smile.data[0].co.z += 0.01
+    smile.keyframe_insert("value", frame=1)
+    face = mesh.data.shape_keys.animation_data
+    face.nla_tracks.new().strips.new("Unchosen", 1, bpy.data.actions["drink"])
+    face.action = walk
+    for frame, smile.value in ((1, 0), (40, 1)):
+        smile.keyframe_insert("value", frame=frame)
+    walk.pose_markers.new("step").frame = 20
+
+    ops.overlay(base="walk", action="drink", length="base")
+    result = action_of(armature)
+    assert (face.action, [(m.name, m.frame) for m in result.pose_markers]) == (result, [("step", 20)])
+    armature.data.pose_position = "REST"
+    ops.export_for_game(filepath=str(tmp_path / "hero.gltf"), character=armature.name)
+    (animation,) = json.loads((tmp_path / "hero.gltf").read_text())["animations"]
+    assert (animation["name"], armature.data.pose_position) == ("walk_drink", "REST")
+    assert "weights" in {channel["target"]["path"] for channel in animation["channels"]}
+    assert np.ptp(take_of(reimported(tmp_path / "hero.gltf", 24)).clip.positions, axis=0).max() > 3
+
+
+def test_retarget_stands_on_the_floor_whatever_the_character_was_doing(files, tmp_path):
+    imported(files / "walk.bvh")
+    armature = imported(
+        write(placed(sample("wave")[:30], quat.about("Z", 0.5), (0, 0, 0.8)), tmp_path / "aloft.bvh")[0], up="y"
+    )
+    ops.retarget(character=armature.name, action="walk")
+    clip = humanoid(take_of(armature).clip)
+    assert landmarks.feet(clip)[..., 2].min() == pytest.approx(0.02, abs=0.04)
+    assert abs(landmarks.facing(clip).mean()) < 0.05

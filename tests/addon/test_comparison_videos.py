@@ -230,3 +230,12 @@ def test_bad_input(options, message):
     with pytest.raises(RuntimeError, match=message):
         ops.render_comparison(**options)
     assert everything() == before
+
+
+def test_an_own_mesh_moves_in_the_render(tmp_path):
+    armature = character("cesium_man.gltf")
+    actions, options = [{"name": action_of(armature).name}] * 2, {"size": "180p", "stills": 2, "view": 90}
+    ops.render_comparison(actions=actions, filepath=str(tmp_path / "still.png"), range=(0.3, 1.3), **options)
+    first, second = (pixels(path) for path in sorted(tmp_path.glob("*.png")))
+    torso = slice(len(first) // 2, 3 * len(first) // 4)  # above the floor, which moves anyway
+    assert (np.abs(first - second)[torso].max(axis=-1) > 0.1).sum() > 50

@@ -98,7 +98,7 @@ def test_ctrl_c_leaves_nothing(clips, tmp_path):
         ("walk.bvh drink.bvh -o walk.bvh", "end its name in .mp4"),
         ("walk.bvh drnk.bvh -o a.mp4", "Did you mean 'drink.bvh'"),
         ("walk.bvh " * 7 + "-o a.mp4", "up to 6"),
-        ("walk.bvh --preset parts -o a.mp4", "takes two clips"),
+        ("walk.bvh --preset parts -o a.mp4", "takes BASE ACTION"),
         ("walk.bvh drink.bvh --label A -o a.mp4", "once for each"),
         ("walk.bvh drink.bvh --weight 0.5 -o a.mp4", "only work with --preset"),
         ("walk.bvh drink.bvh --range 50: -o a.mp4", "is empty"),

@@ -1,9 +1,8 @@
 import json
 
-from rigs import rig
-
 from motion_overlay.cli import main
 from motion_overlay.core import read, sample, write
+from rigs import rig
 
 
 def test_a_saved_map_is_corrected_and_used_to_retarget(tmp_path, capsys):

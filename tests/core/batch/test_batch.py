@@ -10,7 +10,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from motion_overlay.core import Cancelled, FileError, MotionError, OverlaySettings, overlay, read, sample, write
+from motion_overlay.core import (
+    Cancelled,
+    FileError,
+    MotionError,
+    OverlaySettings,
+    ReadSettings,
+    overlay,
+    read,
+    sample,
+    write,
+)
 from motion_overlay.core.batch.review import Review
 from motion_overlay.core.batch.running import batch
 from motion_overlay.core.batch.workers import Workers
@@ -172,11 +182,15 @@ def test_marks_reach_the_report_survive_a_rerun_and_sort_the_files(library):
     assert [row["mark"] for row in rows(library)] == ["natural", "unnatural", "natural", ""]
     assert review.next_unmarked(-1) == 3
 
+    library.run()
+    assert list(Review(library.output).table().values()) == [1, 1, 1, 0]
     library.run(overlay=OverlaySettings(sway=0.9))
     review = Review(library.output)
-    assert list(review.table().values()) == [1, 1, 1, 0] and sum(bool(row["mark"]) for row in rows(library)) == 3
+    assert "earlier result" in rows(library)[0]["warnings"]
+    assert not any(review.table().values()) and sum(bool(row["mark"]) for row in rows(library)) == 3
     assert sum(map(review.changed_since_marked, review.entries)) == 3
 
+    review.mark(review.entries[0], "natural")
     review.sort_files()
     for entry in review.entries:
         review.mark(entry, "unnatural" if entry.lower == "walk.bvh" else "")
@@ -195,3 +209,13 @@ def test_marks_that_cannot_be_read_are_not_written_over(library, text, cause):
     with pytest.raises(FileError, match=cause):
         library.run()
     assert (library.output / "marks.json").read_text() == text
+
+
+def test_an_error_costs_no_earlier_result(library):
+    library.run()
+    results = library.results()
+    with pytest.raises(MotionError, match="does not exist"):
+        library.run(reading=ReadSettings(map="typo.json"))
+    (library.upper / "wave.bvh").write_text("broken")
+    assert any("earlier run" in " ".join(entry.reasons) for entry in library.run().entries)
+    assert library.results() == results

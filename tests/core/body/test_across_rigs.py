@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from rigs import FAMILIES, rig
 
 from motion_overlay.core import (
     Clip,
@@ -28,6 +27,7 @@ from motion_overlay.core.formats.bone_maps import read_bone_map, write_bone_map
 from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import dot, length, unit
 from motion_overlay.core.overlay.retargeting import RetargetSettings, retarget_clip
+from rigs import FAMILIES, rig
 from support import captured, degrees_apart, resized, with_turn
 
 LIMBS = {"clavicle": "clavicle", "upper_arm": "upper", "forearm": "elbow", "hand": "hand"}
