@@ -67,7 +67,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         import dask.config
         from distributed import Client
     except ImportError:
-        raise MotionError("--scheduler needs Dask: pip install 'motion-overlay[cluster]'") from None
+        raise MotionError("--scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as fault:

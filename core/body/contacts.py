@@ -15,7 +15,7 @@ from .humanoid import body_size, humanoid, with_roles_if_any
 _HEIGHT = (0.03, 0.055)
 _SPEED = (0.3, 0.6)
 _RUNNING_SLIP = 0.18  # a planted foot rolls at up to this share of the body's speed
-_KEYED_SLIP = 0.55  # in place, this share of up to 1 m/s: animators seldom keep a planted foot's speed even
+_KEYED_SLIP = 0.6  # in place, this share of up to 0.9 m/s: animators seldom keep a planted foot's speed even
 _NOISE = 0.015
 _BLIP = 0.05
 IN_PLACE = 0.25  # planted feet that move faster than this are on a treadmill
@@ -62,7 +62,7 @@ def _detect(clip: Clip) -> Array:
     speeds = length(velocities - floor_velocity)
     travel = velocity(landmarks.hips(clip).mean(axis=1) / size, clip.fps) - floor_velocity
     pace = smooth(length(travel), 0.25, clip.fps, keep_ends=False)
-    slip = np.maximum(_RUNNING_SLIP * pace, _KEYED_SLIP * min(float(length(floor_velocity)), 1))
+    slip = np.maximum(_RUNNING_SLIP * pace, _KEYED_SLIP * min(float(length(floor_velocity)), 0.9))
     slack = np.maximum(1, slip / _SPEED[0])[:, None]
 
     heights = _heights(points, speeds < _SPEED[1] * slack)

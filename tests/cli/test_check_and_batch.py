@@ -104,4 +104,4 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(library, tmp_path):
 def test_a_scheduler_without_dask_says_what_to_install(library, tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert main([*library[0], str(tmp_path), "--scheduler", "unused"]) == 2
-    assert "motion-overlay[cluster]" in capsys.readouterr().err
+    assert "pip install distributed" in capsys.readouterr().err
