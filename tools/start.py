@@ -64,7 +64,8 @@ def main() -> int:
     project = f"{PROJECT}[{'blender' if args.what == 'demo' else 'test'}]"
     print(f"Installing into {args.venv}", flush=True)
     subprocess.run(
-        [programs / "python", "-m", "pip", "install", "--quiet", "--editable", project, *args.also], check=True
+        [programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", "--editable", project, *args.also],
+        check=True,
     )
     if args.what == "demo":
         return subprocess.run([programs / "motion-overlay", "demo", *rest]).returncode
