@@ -1,8 +1,42 @@
 """Motion Overlay in Blender: the bridge to armatures and actions, and a folder for each feature's interface."""
 
-from . import batch, bridge, character, compare, files, graph, loops, overlay, paths, physics, recipes, samples, stage
+from . import (
+    batch,
+    bridge,
+    character,
+    compare,
+    crowd,
+    drive,
+    files,
+    graph,
+    lod,
+    loops,
+    overlay,
+    paths,
+    physics,
+    recipes,
+    samples,
+    stage,
+)
 
-_PARTS = (bridge, recipes, overlay, character, loops, graph, physics, batch, stage, compare, paths, files, samples)
+_PARTS = (
+    bridge,
+    recipes,
+    overlay,
+    character,
+    loops,
+    graph,
+    drive,
+    physics,
+    batch,
+    lod,
+    crowd,
+    stage,
+    compare,
+    paths,
+    files,
+    samples,
+)
 
 
 def register() -> None:

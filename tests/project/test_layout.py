@@ -11,7 +11,20 @@ import pytest
 from support import PROJECT
 
 # Each may import only those before it. `formats` and `matching` are equals.
-LAYERS = ["motion", "body", "formats matching", "samples", "paths", "loops", "physics", "overlay", "graph", "batch"]
+LAYERS = [
+    "motion",
+    "body",
+    "formats matching",
+    "samples",
+    "paths",
+    "loops",
+    "physics",
+    "overlay",
+    "graph",
+    "drive",
+    "lod",
+    "batch",
+]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
 
 

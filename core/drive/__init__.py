@@ -1,0 +1,1 @@
+"""A character driven live: a motion graph steered a step at a time, with actions overlaid on request."""

@@ -1,0 +1,5 @@
+"""Driving a character live from the keyboard."""
+
+from ..registration import Registration
+
+REGISTRATION = Registration([])

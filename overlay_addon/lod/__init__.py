@@ -1,0 +1,5 @@
+"""Editing an armature's pyramid of simpler skeletons."""
+
+from ..registration import Registration
+
+REGISTRATION = Registration([])
