@@ -9,7 +9,9 @@ from ..motion.errors import FileError
 from .numbers import finite_numbers
 from .text import error_at, quoted
 
-_CHANNEL = re.compile(r"[XYZ](POSITION|ROTATION|SCALE)")
+NOTES = ("ID", "ELEVATION", "ERROR", "VERSION")
+"""The channels of a pyramid file that hold a fixed number and no motion."""
+_CHANNEL = re.compile("|".join([r"[XYZ](POSITION|ROTATION|SCALE)", *NOTES]))
 # One statement: a brace, a keyword that takes the rest of its line as a name, or one that takes words.
 _STATEMENT = re.compile(
     r"[{}]|(?:ROOT|JOINT|END)(?![^\s{])[^{}]*|\S(?:(?!\b(?:OFFSET|CHANNELS|JOINT|ROOT|END)\b)[^{}])*", re.I

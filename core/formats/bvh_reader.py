@@ -10,7 +10,7 @@ from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.skeleton import Conventions, Skeleton, unique_names
 from ..motion.vectors import Array
-from .bvh_hierarchy import Joint, parse_hierarchy
+from .bvh_hierarchy import NOTES, Joint, parse_hierarchy
 from .bvh_rows import parse_motion
 from .numbers import without_gaps
 from .parsed import Parsed
@@ -41,7 +41,15 @@ def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
         skeleton = _skeleton(joints[first:stop], first, warnings)
         name = path.stem if len(roots) == 1 else f"{path.stem}.{len(clips) + 1}"
         clips.append(Clip(skeleton, rotations[:, first:stop], translations[:, first:stop], fps or _DEFAULT_FPS, name))
-    return Parsed(clips, [path], states_rate=fps is not None, warnings=warnings)
+    return Parsed(clips, [path], states_rate=fps is not None, warnings=warnings, notes=_notes(joints, rows))
+
+
+def _notes(joints: list[Joint], rows: Array) -> list[dict[str, float]]:
+    values = iter(rows[0] if len(rows) else ())
+    return [
+        {channel: float(value) for channel, value in zip(joint.channels, values, strict=False) if channel in NOTES}
+        for joint in joints
+    ]
 
 
 def _rotation_order(joint: Joint) -> str:

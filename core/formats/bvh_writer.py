@@ -1,21 +1,39 @@
 """A clip to BVH, laid out so that all readers agree: a zero root OFFSET, and positions only where a joint moves."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.skeleton import unique_names
+from ..motion.vectors import Array
 from .numbers import spelled, spelled_rows
 from .space import moving_joints
 
 _ORDERS = ("ZXY", "ZYX", "XYZ", "XZY", "YXZ", "YZX")
 
 
-def bvh_text(clip: Clip) -> str:
-    """The clip has one root, and is in the file's units and axes."""
+Notes = Sequence[Mapping[str, float]]
+"""For each joint, further channels that hold a fixed number."""
+
+
+def bvh_text(*clips: Clip, notes: Sequence[Notes] = ()) -> str:
+    """The clips have one root each and the same frames, and are in the file's units and axes."""
+    lines, columns = ["HIERARCHY"], []
+    for index, clip in enumerate(clips):
+        hierarchy, values = _block(clip, notes[index] if notes else [{}] * len(clip.skeleton))
+        lines += hierarchy
+        columns += values
+    lines += ["MOTION", f"Frames: {len(clips[0])}", f"Frame Time: {1 / clips[0].fps:.9f}"]
+    return "\n".join([*lines, *spelled_rows(np.hstack(columns)), ""])
+
+
+def _block(clip: Clip, notes: Notes) -> tuple[list[str], list[Array]]:
+    """One ROOT's lines, and the columns of its channels."""
     skeleton, moving = clip.skeleton, moving_joints(clip)
     names = unique_names(" ".join(name.replace("{", "(").replace("}", ")").split()) for name in skeleton.names)
-    lines, columns, open_joints = ["HIERARCHY"], [], list[int]()
+    lines, columns, open_joints = list[str](), [], list[int]()
 
     def add(*texts: str) -> None:
         lines.extend("\t" * len(open_joints) + text for text in texts)
@@ -36,12 +54,13 @@ def bvh_text(clip: Clip) -> str:
             channels, offset = ["Xposition", "Yposition", "Zposition", *channels], skeleton.offsets[joint] * (joint > 0)
             columns.append(clip.translations[:, joint])
         columns.append(np.degrees(quat.to_euler(order, clip.rotations[:, joint])))
+        columns.append(np.tile(list(notes[joint].values()), (len(clip), 1)))
+        channels += notes[joint]
         add(f"{'JOINT' if joint else 'ROOT'} {names[joint]}", "{")
         open_joints.append(joint)
         add(f"OFFSET {spelled(offset)}", f"CHANNELS {len(channels)} {' '.join(channels)}")
     close_down_to(-1)
-    add("MOTION", f"Frames: {len(clip)}", f"Frame Time: {1 / clip.fps:.9f}")
-    return "\n".join([*lines, *spelled_rows(np.hstack(columns)), ""])
+    return lines, columns
 
 
 def _completed(axes: str) -> str:

@@ -15,3 +15,5 @@ class Parsed:
     """Where the format declares it."""
     states_rate: bool = True
     warnings: list[str] = field(default_factory=list)
+    notes: list[dict[str, float]] = field(default_factory=list)
+    """For each joint of each clip in turn, the values of its channels that are no motion."""

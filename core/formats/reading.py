@@ -62,7 +62,11 @@ class Reading:
 
 def read(path: str | PathLike[str], settings: ReadSettings = ReadSettings()) -> Reading:
     """Read a BVH or AMC file."""
-    parsed = _parse(Path(path), settings)
+    return interpreted(_parse(Path(path), settings), settings)
+
+
+def interpreted(parsed: Parsed, settings: ReadSettings) -> Reading:
+    """What a parser found, less its lead-in, with roles, in metres with Z up."""
     whole = [replace(clip, fps=settings.file_fps or clip.fps) for clip in parsed.clips]
     if settings.map:
         whole[0] = replace(whole[0], skeleton=with_bone_map(whole[0].skeleton, read_bone_map(settings.map)))

@@ -36,15 +36,20 @@ class WriteSettings(Settings):
 def write(clip: Clip, path: str | PathLike[str], settings: WriteSettings = WriteSettings()) -> list[Path]:
     """Write BVH or AMC, by the extension, whole or not at all. Returns the files: an AMC brings its ASF."""
     files = files_for(path)
-    if not (np.isfinite(clip.rotations).all() and np.isfinite(clip.translations).all()):
-        raise FileError(f"Cannot write {files[0].name}: {clip.name} holds values that are not finite.")
-    clip = _with_one_root(resample(clip, settings.fps or clip.fps))
-    conventions = clip.skeleton.conventions
-    clip = to_file_space(clip, settings.out_scale or conventions.metres_per_unit, settings.out_up or conventions.up)
+    clip = as_written(clip, files[0], settings)
     texts = [bvh_text(clip)] if len(files) == 1 else acclaim_texts(clip, files[1].name)[::-1]
     _spare_shared_skeleton(files, texts)
     write_texts(dict(zip(files, texts, strict=True)))
     return files
+
+
+def as_written(clip: Clip, file: Path, settings: WriteSettings) -> Clip:
+    """The clip with one root, at the rate and in the units and axes that the file is to have."""
+    if not (np.isfinite(clip.rotations).all() and np.isfinite(clip.translations).all()):
+        raise FileError(f"Cannot write {file.name}: {clip.name} holds values that are not finite.")
+    clip = with_one_root(resample(clip, settings.fps or clip.fps))
+    conventions = clip.skeleton.conventions
+    return to_file_space(clip, settings.out_scale or conventions.metres_per_unit, settings.out_up or conventions.up)
 
 
 def files_for(path: str | PathLike[str], sparing: Iterable[Path] = ()) -> list[Path]:
@@ -67,7 +72,7 @@ def _spare_shared_skeleton(files: list[Path], texts: Sequence[str]) -> None:
         )
 
 
-def _with_one_root(clip: Clip) -> Clip:
+def with_one_root(clip: Clip) -> Clip:
     """An armature may have several roots, which a file would part into several characters."""
     old = clip.skeleton
     if len(old.roots) == 1:
