@@ -1,0 +1,225 @@
+"""A copy of a character with fewer bones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core import Clip
+from ...core.lod.reduction import Reduction
+from ...core.motion import quat
+from ...core.motion.vectors import Array
+from .reading import Take
+from .rig import metres_per_blender_unit, rotation_and_scale
+from .skinning import meshes_on
+from .stored import rig_note, store_bone_map, store_rig_note, stored_bone_map
+from .writing import write_action
+
+
+def simplified_copy(take: Take, reduction: Reduction, name: str, collection: Any, extra: Sequence[Any] = ()) -> Any:
+    """A new armature of the surviving bones, where the original stands, with copies of its meshes as children.
+
+    It has no constraints, drivers or action. `extra` are further meshes bound to the original, whose every weight
+    counts, on bones with Deform off too.
+    """
+    original = take.rig.armature
+    armature = _armature(take, reduction, name)
+    collection.objects.link(armature)
+    flesh = _flesh_in_armature(take, reduction)
+    deforming = np.array([bone.use_deform for bone in take.rig.bones])
+    copies = {original: armature}
+    for mesh in [*meshes_on(original, bpy.context.scene), *extra]:
+        copies[mesh] = copy = _plain_copy(mesh, name, collection)
+        if mesh.parent == original and mesh.parent_type == "BONE" and mesh.parent_bone in original.data.bones:
+            _hang(copy, armature, take, reduction, flesh)
+        else:
+            copy.parent, copy.parent_type = armature, "OBJECT"
+            copy.matrix_parent_inverse = _within(original, mesh) @ mesh.matrix_basis.inverted_safe()
+        skins = [step for step in copy.modifiers if step.type == "ARMATURE" and step.object == original]
+        if not skins and mesh.parent_type == "ARMATURE":
+            skins = [copy.modifiers.new("Armature", "ARMATURE")]
+        if skins:
+            _unfold_mirrors(copy, skins[0])
+            _merge_weights(copy, take, reduction, flesh, deforming | (mesh in extra), _within(original, mesh))
+        for step in skins:
+            step.object = armature
+    _copy_attachments(copies, original, name, collection)
+    return armature
+
+
+def simplified_action(armature: Any, clip: Clip, first_frame: float) -> Any:
+    """A new action, not assigned, that plays a level's clip on its simplified copy."""
+    rest = Take.at_rest(armature, first_frame)
+    order = [clip.skeleton.index(name) for name in rest.clip.skeleton.names]
+    pose = {"rotations": clip.rotations[:, order], "translations": clip.translations[:, order]}
+    return write_action(replace(clip, skeleton=rest.clip.skeleton, **pose), rest)
+
+
+@contextmanager
+def scratch_scene(*things: Any) -> Iterator[Any]:
+    """A scene of these objects alone, so that the user's frame, mode and selection stay as they are."""
+    scene = bpy.data.scenes.new("Motion Overlay")
+    try:
+        for thing in things:
+            scene.collection.objects.link(thing)
+        scene.view_layers[0].update()
+        yield scene
+    finally:
+        bpy.data.scenes.remove(scene)
+
+
+def evaluated_mesh(thing: Any, modifiers: Sequence[Any]) -> Any:
+    """A new mesh: the object's with just these of its modifiers applied. Shape keys are applied as they stand."""
+    shown = {step: step.show_viewport for step in thing.modifiers}
+    for step in shown:
+        step.show_viewport = step in modifiers
+    with scratch_scene(thing) as scene:
+        depsgraph = scene.view_layers[0].depsgraph
+        evaluated = thing.evaluated_get(depsgraph)
+        mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=depsgraph)
+    for step, was_shown in shown.items():
+        step.show_viewport = was_shown
+    return mesh
+
+
+def coordinates(points: Any) -> Array:
+    """(points, 3): of a mesh's vertices, or of a shape key's."""
+    values = np.empty(3 * len(points), np.float32)
+    points.foreach_get("co", values)
+    return values.reshape(-1, 3).astype(float)
+
+
+def swap_mesh(thing: Any, mesh: Any) -> None:
+    """Give an object another mesh in place of one that only it uses."""
+    old, name, thing.data = thing.data, thing.data.name, mesh
+    bpy.data.meshes.remove(old)
+    mesh.name = name
+
+
+def _armature(take: Take, reduction: Reduction, name: str) -> Any:
+    original, kept = take.rig.armature, [take.rig.bones[joint] for joint in reduction.joints]
+    armature: Any = bpy.data.objects.new(name, bpy.data.armatures.new(name))
+    armature.data.display_type, armature.show_in_front = original.data.display_type, original.show_in_front
+    world, unit = np.eye(4), metres_per_blender_unit()
+    world[:3, :3] = quat.to_matrix(rotation_and_scale(take.worlds[0])[0]) * take.rig.scale / unit
+    world[:3, 3] = take.worlds[0, :3, 3] / unit
+    armature.matrix_world = Matrix(world.tolist())
+
+    with scratch_scene(armature) as scene:
+        layer = scene.view_layers[0]
+        layer.objects.active = armature
+        focus = {"active_object": armature, "object": armature}
+        with bpy.context.temp_override(scene=scene, view_layer=layer, edit_object=None, **focus):
+            bpy.ops.object.mode_set(mode="EDIT")
+        bones: list[Any] = []
+        for source, parent in zip(kept, reduction.skeleton.parents, strict=True):
+            bone = armature.data.edit_bones.new(source.name)
+            bone.tail = (0, source.length, 0)
+            bone.matrix = source.matrix_local
+            bone.parent = bones[parent] if parent >= 0 else None  # left unconnected, to take location keys
+            bones.append(bone)
+        with bpy.context.temp_override(scene=scene, view_layer=layer, edit_object=armature, **focus):
+            bpy.ops.object.mode_set(mode="OBJECT")
+
+    if note := rig_note(original):
+        store_rig_note(armature, note)
+    if (roles := stored_bone_map(original)) and set(roles.values()) <= {bone.name for bone in kept}:
+        store_bone_map(armature, roles)
+    return armature
+
+
+def _flesh_in_armature(take: Take, reduction: Reduction) -> Array:
+    """(joints, 4, 4): where each bone's vertices go, in the armature's own space. A bone's usual scale is baked in."""
+    rig, to_skeleton = take.rig, np.eye(4)
+    to_skeleton[:3, :3] = rig.scale * quat.to_matrix(rig.turn)
+    sizes = np.median(take.scales, axis=0) / rig.scale
+    grown = np.tile(np.eye(4), (len(sizes), 1, 1))
+    grown[:, :3, :3] *= sizes[:, None, None]
+    grown[:, :3, 3] = (1 - sizes[:, None]) * rig.skeleton.rest_positions
+    return np.linalg.inv(to_skeleton) @ reduction.flesh @ grown @ to_skeleton
+
+
+def _within(armature: Any, mesh: Any) -> Any:
+    """The mesh's matrix in the armature's space."""
+    if mesh.parent == armature and mesh.parent_type != "BONE":
+        return mesh.matrix_parent_inverse @ mesh.matrix_basis
+    return armature.matrix_world.inverted_safe() @ mesh.matrix_world
+
+
+def _plain_copy(mesh: Any, name: str, collection: Any) -> Any:
+    copy = mesh.copy()
+    copy.data, copy.hide_viewport = mesh.data.copy(), False
+    copy.name = copy.data.name = f"{name} {mesh.name}"
+    copy.animation_data_clear()
+    copy.constraints.clear()
+    copy.pop("motion_overlay_stage", None)  # or clearing the stage would take a mannequin's copy too
+    collection.objects.link(copy)
+    return copy
+
+
+def _hang(prop: Any, armature: Any, take: Take, reduction: Reduction, flesh: Array) -> None:
+    """Hang a prop from the survivor that has taken its bone's place."""
+
+    def hook(bone: Any) -> Any:
+        return Matrix() if bone.use_relative_parent else bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
+
+    joint = take.rig.skeleton.index(prop.parent_bone)
+    owner = armature.data.bones[reduction.skeleton.names[reduction.owners[joint]]]
+    at_rest = Matrix(flesh[joint].tolist()) @ hook(take.rig.bones[joint]) @ prop.matrix_parent_inverse
+    prop.parent, prop.parent_type, prop.parent_bone = armature, "BONE", owner.name
+    prop.matrix_parent_inverse = hook(owner).inverted() @ at_rest
+
+
+def _copy_attachments(copies: dict[Any, Any], original: Any, name: str, collection: Any) -> None:
+    """Meshes that are plain children of the copied ones, such as the gem on a sword."""
+    waiting = [thing for thing in copies if thing != original]
+    for holder in waiting:
+        for child in holder.children:
+            if child.type == "MESH" and not child.hide_render and child not in copies:
+                copies[child] = copy = _plain_copy(child, name, collection)
+                copy.parent, copy.parent_type = copies[holder], child.parent_type
+                copy.matrix_parent_inverse = child.matrix_parent_inverse
+                waiting.append(child)
+
+
+def _unfold_mirrors(thing: Any, skin: Any) -> None:
+    """The two sides lose different bones and freeze in different poses, so each needs vertices of its own."""
+    before = thing.modifiers[: thing.modifiers.find(skin.name)]
+    if mirrors := [step for step in before if step.type == "MIRROR" and step.show_render]:
+        swap_mesh(thing, evaluated_mesh(thing, mirrors))
+        for step in mirrors:
+            thing.modifiers.remove(step)
+
+
+def _merge_weights(thing: Any, take: Take, reduction: Reduction, flesh: Array, counts: Array, within: Any) -> None:
+    """Give each bone's weights to its survivor, and move its vertices to where it is frozen."""
+    mesh, names = thing.data, take.rig.skeleton.names
+    joints = {group.index: names.index(group.name) for group in thing.vertex_groups if group.name in names}
+    weights = np.zeros((len(mesh.vertices), len(names)), np.float32)
+    for vertex in mesh.vertices:
+        for entry in vertex.groups:
+            if entry.group in joints:
+                weights[vertex.index, joints[entry.group]] = entry.weight
+    weights *= counts
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+
+    changes = np.linalg.pinv(np.array(within)) @ (flesh - np.eye(4)) @ np.array(within)
+    changes = (weights @ changes[:, :3].reshape(len(names), 12)).reshape(-1, 3, 4)
+    for points in [mesh.vertices, *(key.data for key in (mesh.shape_keys.key_blocks if mesh.shape_keys else []))]:
+        places = coordinates(points)
+        places += np.einsum("vij,vj->vi", changes[..., :3], places) + changes[..., 3]
+        points.foreach_set("co", places.astype(np.float32).ravel())
+
+    for group in [group for group in thing.vertex_groups if group.name in names]:
+        thing.vertex_groups.remove(group)
+    for owner, name in enumerate(reduction.skeleton.names):
+        shares = weights[:, np.equal(reduction.owners, owner)].sum(axis=1)
+        if shares.any():
+            group = thing.vertex_groups.new(name=name)
+            for vertex in np.flatnonzero(shares).tolist():
+                group.add([vertex], float(shares[vertex]), "REPLACE")
+    mesh.update()
