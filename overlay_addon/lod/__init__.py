@@ -1,5 +1,10 @@
 """Editing an armature's pyramid of simpler skeletons."""
 
-from ..registration import Registration
+import bpy
 
-REGISTRATION = Registration([])
+from ..registration import Registration
+from .stored import StoredLevel, StoredPyramid
+
+REGISTRATION = Registration(
+    [StoredLevel, StoredPyramid], pointers=[(bpy.types.Armature, "motion_overlay_levels", StoredPyramid)]
+)

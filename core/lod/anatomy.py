@@ -1,0 +1,66 @@
+"""What simplifying needs to know of a body, human or not."""
+
+import numpy as np
+
+from ..body.humanoid import with_roles_if_any
+from ..motion.clip import Clip
+from ..motion.skeleton import Skeleton
+from ..motion.vectors import Array, length
+
+# Shares of the skeleton's span.
+_SLIDE = 0.02
+_LIMB = 0.12
+
+
+def span_of(skeleton: Skeleton) -> float:
+    """From corner to corner at rest: about 2 m for an adult."""
+    rest = skeleton.rest_positions
+    tips = [rest[joint] + tip for joint, tip in skeleton.end_sites.items()]
+    return float(length(np.ptp(np.vstack([rest, *tips]), axis=0))) or 1.0
+
+
+def mean_pose(clip: Clip) -> Clip:
+    """One frame, with every joint as it mostly is on its parent."""
+    _, axes = np.linalg.eigh(np.einsum("fja,fjb->jab", clip.rotations, clip.rotations))
+    return Clip(clip.skeleton, axes[None, ..., -1], np.median(clip.translations, axis=0)[None], clip.fps, clip.name)
+
+
+def sliding_joints(clip: Clip) -> Array:
+    """(joints,): those that travel on their parents, as hips do under a root. No rigid bone can stand in for that."""
+    return length(np.ptp(clip.translations, axis=0)) > _SLIDE * span_of(clip.skeleton)
+
+
+def carriers(clip: Clip) -> list[int]:
+    """The joints outside the body: roots that carry it about, and the controls that hang from them."""
+    skeleton = clip.skeleton
+    if roles := with_roles_if_any(clip).skeleton.roles:
+        body = max(set(skeleton.lineage(roles.pelvis)) & set(skeleton.lineage(roles.spine[0])), default=None)
+        inside = set(range(len(skeleton)) if body is None else skeleton.subtree(body))
+        return [joint for joint in range(len(skeleton)) if joint not in inside]
+    slides, found = sliding_joints(clip), []
+    for joint in skeleton.roots:
+        while len(skeleton.children[joint]) == 1 and slides[skeleton.children[joint][0]]:
+            found.append(joint)
+            joint = skeleton.children[joint][0]
+    return found
+
+
+def extremities(clip: Clip) -> set[int]:
+    """Head, hands, feet and toes; on another creature, the last joint of each long limb."""
+    skeleton = clip.skeleton
+    if roles := with_roles_if_any(clip).skeleton.roles:
+        ends = [
+            roles.head,
+            *(arm.wrist for arm in roles.arms),
+            *(j for leg in roles.legs for j in (leg.ankle, leg.toe)),
+        ]
+        return {joint for joint in ends if joint is not None}
+    # Each joint belongs to the limb that reaches farthest beyond it, so a paw's toes do not hide its leg.
+    bones = length(clip.translations[0])
+    limbs = {joint: (float(length(skeleton.tip(joint))), joint) for joint in range(len(skeleton))}
+    ends = []
+    for joint in reversed(range(len(skeleton))):
+        if branches := sorted((limbs[child][0] + bones[child], limbs[child][1]) for child in skeleton.children[joint]):
+            limbs[joint] = branches.pop()
+            ends += [end for reach, end in branches if reach > _LIMB * span_of(skeleton)]
+    return {*ends, *(limbs[root][1] for root in skeleton.roots)}

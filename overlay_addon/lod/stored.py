@@ -1,0 +1,65 @@
+"""A pyramid as its armature keeps it in a .blend."""
+
+import json
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
+
+from ...core import MotionError, Skeleton
+from ...core.lod.pyramid import Level, Pyramid
+from ..bridge.stored import check_version
+
+PYRAMID_VERSION = 1
+
+
+class StoredLevel(bpy.types.PropertyGroup):
+    removed: StringProperty(default="[]", description="The names of the bones that the level lacks, as JSON")
+    elevation: FloatProperty(
+        name="Elevation", description="Metres from the camera at which this level takes over", min=0, max=1e9, step=100
+    )
+    error: FloatProperty(description="Metres by which the level strayed at worst, when last measured", min=0)
+    channels: IntProperty(description="The channels that the level's motion needed, when last measured")
+
+
+class StoredPyramid(bpy.types.PropertyGroup):
+    """Bones are stored by name, so that a pyramid outlasts edits to its armature. The first level is the original."""
+
+    version: IntProperty(options={"HIDDEN"})
+    levels: CollectionProperty(type=StoredLevel)
+    level: IntProperty(name="Level", description="The level to edit, copy or export")
+    bone: IntProperty(name="Joint", description="A joint. Its box tells whether the level keeps it")
+
+
+def stored_pyramid(armature: Any) -> Any:
+    return armature.data.motion_overlay_levels
+
+
+def removed_bones(level: Any) -> set[str]:
+    return set(json.loads(level.removed))
+
+
+def pyramid_of(armature: Any, skeleton: Skeleton) -> Pyramid | None:
+    """The armature's pyramid, for the skeleton read from it; None if it has none."""
+    stored = stored_pyramid(armature)
+    check_version(stored.version, PYRAMID_VERSION, f"The pyramid of {armature.name}")
+    levels = []
+    for level in stored.levels[1:]:
+        removed = removed_bones(level)
+        joints = tuple(joint for joint, name in enumerate(skeleton.names) if name not in removed)
+        levels.append(Level(joints or (0,), level.elevation, level.error))
+    return Pyramid.above(skeleton, levels) if levels else None
+
+
+def keep_pyramid(armature: Any, pyramid: Pyramid) -> None:
+    if armature.data.library:
+        raise MotionError(f"The bones of {armature.name} are linked from another file. Make its levels there.")
+    stored, names = stored_pyramid(armature), pyramid.skeleton.names
+    check_version(stored.version, PYRAMID_VERSION, f"The pyramid of {armature.name}")
+    stored.version = PYRAMID_VERSION
+    stored.levels.clear()
+    for level in pyramid.levels:
+        entry = stored.levels.add()
+        entry.removed = json.dumps(sorted(set(names) - {names[joint] for joint in level.joints}))
+        entry.elevation, entry.error = level.elevation, level.error
+    stored.level = min(stored.level, len(stored.levels) - 1)
