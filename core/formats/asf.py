@@ -1,6 +1,7 @@
 """Finding and parsing an Acclaim skeleton (ASF)."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,9 +9,11 @@ import numpy as np
 
 from ..motion import quat
 from ..motion.errors import FileError, suggestion
+from ..motion.limits import MOST_SMALL_BYTES
 from ..motion.vectors import Array
 from .numbers import finite_numbers
-from .text import error_at, quoted, read_text
+from .parsed import check_tree
+from .text import error_at, files_beside, lines_in, quoted, read_text
 
 INCH = 0.0254
 _DOFS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
@@ -39,7 +42,7 @@ class Asf:
 
 def find_asf(motion: Path, text: str) -> Path:
     """The skeleton beside a motion: of the same name, named in its header, its subject's, or the only one there."""
-    beside = {path.stem.lower(): path for path in sorted(motion.parent.iterdir()) if path.suffix.lower() == ".asf"}
+    beside = {path.stem.lower(): path for path in files_beside(motion) if path.suffix.lower() == ".asf"}
     named = re.search(r"#!OML:ASF.*?([^\\/\s][^\\/\n]*)\.asf", text[:1000], re.I)
     stem, *subjects = _subjects(motion)
     for candidate in (stem, *subjects, named and named[1].lower()):
@@ -54,7 +57,7 @@ def find_asf(motion: Path, text: str) -> Path:
 
 def has_own_asf(motion: Path) -> bool:
     """Whether a skeleton beside this motion bears its name or its subject's."""
-    stems = {path.stem.lower() for path in motion.parent.glob("*") if path.suffix.lower() == ".asf"}
+    stems = {path.stem.lower() for path in files_beside(motion) if path.suffix.lower() == ".asf"}
     return not stems.isdisjoint(_subjects(motion))
 
 
@@ -64,15 +67,16 @@ def _subjects(motion: Path) -> list[str]:
     return [stem, *[stem[: gap.start()] for gap in re.finditer(r"[-_ .]", stem)][::-1]]
 
 
-def words_by_line(text: str) -> list[Line]:
-    numbered = ((number, line.partition("#")[0].split()) for number, line in enumerate(text.split("\n"), 1))
-    return [(number, words) for number, words in numbered if words]
+def words_by_line(text: str) -> Iterator[Line]:
+    for number, line in enumerate(lines_in(text), 1):
+        if words := line.partition("#")[0].split():
+            yield number, words
 
 
 def read_asf(path: Path) -> Asf:
     sections: dict[str, list[Line]] = {}
     section: list[Line] = []
-    for number, words in words_by_line(read_text(path)):
+    for number, words in words_by_line(read_text(path, MOST_SMALL_BYTES)):
         if words[0].startswith(":"):
             section = sections.setdefault(words[0][1:].lower(), [])
         else:
@@ -83,13 +87,16 @@ def read_asf(path: Path) -> Asf:
 
     units, root = _Fields(path, sections.get("units", [])), _Fields(path, sections.get("root", []))
     (per_inch,) = units.numbers("length", [1.0])
-    if per_inch <= 0:
+    if per_inch < 1e-9:
         raise FileError(f"{path.name}: the length unit must be above zero, not {per_inch:g}.")
     radians = 1.0 if units.text("angle").startswith("rad") else np.pi / 180
     orientation = radians * root.numbers("orientation", [0, 0, 0])
     bones = [Bone("root", axes=root.rotation(orientation, root.text("axis")), dofs=root.dofs("order", _DOFS[:6]))]
-    bones += [_bone(path, block, radians) for block in _blocks(sections["bonedata"])]
+    blocks = _blocks(sections["bonedata"])
+    check_tree(path, [-1] * len(blocks))
+    bones += [_bone(path, block, radians) for block in blocks]
     ordered = _in_hierarchy(path, bones, sections["hierarchy"])
+    check_tree(path, [bone.parent for bone in ordered])
     return Asf(ordered, root.numbers("position", [0, 0, 0]), INCH / per_inch, radians)
 
 
@@ -118,6 +125,8 @@ class _Fields:
         dofs = self.text(keyword).split() or list(default)
         if unknown := [dof for dof in dofs if dof not in _DOFS]:
             raise error_at(self._path, self.lines[keyword][0], f"{quoted(unknown[0])} is no degree of freedom.")
+        if len(dofs) > len(_DOFS):
+            raise error_at(self._path, self.lines[keyword][0], f"a bone has at most {len(_DOFS)} degrees of freedom.")
         return dofs
 
     def rotation(self, xyz: Array, order: str) -> Array:

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..motion.errors import FileError
+from ..motion.limits import MOST_SMALL_BYTES
 from .text import error_at, read_text, write_texts
 
 _FORMAT, _VERSION = "motion-overlay bone map", 1
@@ -15,9 +16,11 @@ def read_bone_map(path: str | PathLike[str]) -> dict[str, str]:
     """The name of the bone in each slot."""
     path = Path(path)
     try:
-        content = json.loads(read_text(path))
+        content = json.loads(read_text(path, MOST_SMALL_BYTES))
     except json.JSONDecodeError as fault:
         raise error_at(path, fault.lineno, f"this is not the JSON of a bone map ({fault.msg}).") from None
+    except (RecursionError, ValueError):  # nested, or a number long, past what Python takes
+        content = None
     bones = content.get("bones") if isinstance(content, dict) else None
     if not isinstance(bones, dict) or not all(isinstance(name, str | None) for name in bones.values()):
         raise FileError(f'{path.name} is not a bone map: it needs "bones", with a bone\'s name for each slot.')

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..motion.errors import FileError
+from ..motion.limits import MOST_JOINTS
 from .numbers import finite_numbers
+from .parsed import check_tree
 from .text import error_at, quoted
 
 NOTES = ("ID", "ELEVATION", "ERROR", "VERSION")
 """The channels of a pyramid file that hold a fixed number and no motion."""
 _CHANNEL = re.compile("|".join([r"[XYZ](POSITION|ROTATION|SCALE)", *NOTES]))
+_MOST_CHANNELS = 9 + len(NOTES)
 # One statement: a brace, a keyword that takes the rest of its line as a name, or one that takes words.
 _STATEMENT = re.compile(
     r"[{}]|(?:ROOT|JOINT|END)(?![^\s{])[^{}]*|\S(?:(?!\b(?:OFFSET|CHANNELS|JOINT|ROOT|END)\b)[^{}])*", re.I
@@ -39,6 +42,8 @@ def parse_hierarchy(path: Path, text: str) -> list[Joint]:
         if (keyword == "ROOT" and not blocks) or (keyword == "JOINT" and inside is not None):
             announced.append(len(joints))
             joints.append(Joint(rest or f"Joint{len(joints)}", -1 if inside is None else inside))
+            if len(joints) > MOST_JOINTS:
+                break
         elif keyword == "END" and inside is not None:
             announced.append(None)
         elif keyword == "{" and announced:
@@ -58,6 +63,7 @@ def parse_hierarchy(path: Path, text: str) -> list[Joint]:
             raise error_at(path, line, f"did not expect {quoted(keyword)} here. Check the braces above it.")
     if not joints:
         raise FileError(f"{path.name} is not a BVH file: it has no ROOT joint.")
+    check_tree(path, [joint.parent for joint in joints])
     if blocks or announced:
         raise FileError(f"{path.name} is cut off or lacks a '}}': its hierarchy is still open at {joints[-1].name}.")
     return joints
@@ -75,6 +81,8 @@ def _channels(path: Path, line: int, words: list[str]) -> list[str]:
     count, *channels = words or [""]
     if count != str(len(channels)):
         raise error_at(path, line, f"CHANNELS announces {quoted(count)} but lists {len(channels)}.")
+    if len(channels) > _MOST_CHANNELS:
+        raise error_at(path, line, f"a joint has {count} channels; the most is {_MOST_CHANNELS}.")
     for channel in channels:
         if not _CHANNEL.fullmatch(channel):
             raise error_at(path, line, f"{quoted(channel)} is no position, rotation or scale channel.")

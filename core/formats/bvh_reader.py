@@ -1,5 +1,6 @@
 """BVH to clips."""
 
+import os
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -8,25 +9,29 @@ import numpy as np
 
 from ..motion import quat
 from ..motion.clip import Clip
+from ..motion.errors import FileError
+from ..motion.limits import MOST_SMALL_BYTES
 from ..motion.skeleton import Conventions, Skeleton, unique_names
-from ..motion.vectors import Array
+from ..motion.vectors import Array, blocks
 from .bvh_hierarchy import NOTES, Joint, parse_hierarchy
-from .bvh_rows import parse_motion
+from .bvh_rows import Heading, parse_heading, parse_rows
 from .numbers import without_gaps
 from .parsed import Parsed
 from .text import read_text
 
 _MOTION = re.compile(r"(?:^|(?<=\}))[^\S\n]*MOTION\b:?", re.I | re.M)
 _DEFAULT_FPS = 30.0
+_LARGE = 50_000_000  # bytes
 
 
 def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
+    if os.path.isfile(path) and os.path.getsize(path) > _LARGE:  # what its header tells against it is told at once
+        _header(path, read_text(path, 4 * MOST_SMALL_BYTES + 4, opening=True))
     text, warnings = read_text(path), list[str]()
-    split = _MOTION.search(text, text.find("}") + 1)
-    head, body = (text[: split.start()], text[split.end() :]) if split else (text, "")
-    joints = parse_hierarchy(path, head)
+    joints, heading = _header(path, text)
     columns = [(joint.name, channel) for joint in joints for channel in joint.channels]
-    rows, fps = parse_motion(path, body, head.count("\n") + 1, len(columns), warnings)
+    rows, fps = parse_rows(path, text, heading, len(joints), len(columns), warnings), heading.fps
+    del text  # as large as the rows
     turns = [360 * channel.endswith("ROTATION") for _, channel in columns]
     rows = without_gaps(path, rows, [name for name, _ in columns], turns, fill_gaps, warnings)
     if not len(rows):
@@ -44,6 +49,14 @@ def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
     return Parsed(clips, [path], states_rate=fps is not None, warnings=warnings, notes=_notes(joints, rows))
 
 
+def _header(path: Path, text: str) -> tuple[list[Joint], Heading]:
+    split = _MOTION.search(text, text.find("}", 0, MOST_SMALL_BYTES) + 1, MOST_SMALL_BYTES)
+    joints = parse_hierarchy(path, text[: split.start() if split else MOST_SMALL_BYTES])
+    if not split and len(text) > MOST_SMALL_BYTES:
+        raise FileError(f"{path.name} has no MOTION in its first {MOST_SMALL_BYTES / 1e6:.0f} MB.")
+    return joints, parse_heading(path, text, split.end() if split else len(text), len(joints))
+
+
 def _notes(joints: list[Joint], rows: Array) -> list[dict[str, float]]:
     values = iter(rows[0] if len(rows) else ())
     return [
@@ -58,20 +71,27 @@ def _rotation_order(joint: Joint) -> str:
 
 def _poses(joints: list[Joint], rows: Array) -> tuple[Array, Array]:
     """Position channels replace the OFFSET, as Blender reads them."""
-    rotations = quat.identity(max(len(rows), 1), len(joints))
-    translations = np.tile([joint.offset for joint in joints], (len(rotations), 1, 1))
+    offsets = np.array([joint.offset for joint in joints])
     if not len(rows):
-        return rotations, translations
+        return quat.identity(1, len(joints)), offsets[None]
+    places: dict[int, int] = {}
     by_order: dict[str, dict[int, list[int]]] = {}
     columns = iter(range(rows.shape[1]))
     for index, joint in enumerate(joints):
+        turns = by_order.setdefault(_rotation_order(joint), {}).setdefault(index, [])
         for channel, column in zip(joint.channels, columns, strict=False):
             if channel.endswith("POSITION"):
-                translations[:, index, "XYZ".index(channel[0])] = rows[:, column]
+                places[3 * index + "XYZ".index(channel[0])] = column
             elif channel.endswith("ROTATION"):
-                by_order.setdefault(_rotation_order(joint), {}).setdefault(index, []).append(column)
-    for order, alike in by_order.items():
-        rotations[:, list(alike)] = quat.from_euler(order, np.radians(rows[:, list(alike.values())]))
+                turns.append(column)
+    translations = np.tile(offsets, (len(rows), 1, 1))
+    rotations = np.empty((len(rows), len(joints), 4))
+    groups = [(order, np.array(list(alike)), np.array(list(alike.values()), int)) for order, alike in by_order.items()]
+    for block in blocks(len(rows), len(joints)):
+        some = rows[block]
+        translations[block].reshape(len(some), -1)[:, list(places)] = some[:, list(places.values())]
+        for order, alike, angles in groups:
+            rotations[block, alike] = quat.from_euler(order, some.take(angles, axis=1) * (np.pi / 180))
     return rotations, translations
 
 

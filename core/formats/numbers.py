@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..motion.errors import FileError
-from ..motion.vectors import Array
+from ..motion.vectors import Array, blocks
 
 _NOT_FINITE = re.compile(r"[+-]?(1\.#\w+|nan\(\w*\))", re.I)  # as old and new Windows compilers print them
 _JOINED = re.compile(r"(?<=[\d.])-")
@@ -36,18 +36,18 @@ def finite_numbers(words: Sequence[str], count: int) -> list[float] | None:
 def without_gaps(
     path: Path, rows: Array, joints: Sequence[str], turns: Sequence[float], fill: bool, warnings: list[str]
 ) -> Array:
-    """Rows with no NaN or infinity: refused, or filled from the neighbouring frames.
+    """Rows with no NaN or infinity: refused, or filled in place from the neighbouring frames.
 
     `joints` names each column's joint. `turns` gives a full turn in the column's unit, or 0 where it is no angle.
     """
-    missing = ~(np.abs(rows) < _ABSURD)
-    if not missing.any():
+    if -_ABSURD < rows.min(initial=0) <= rows.max(initial=0) < _ABSURD:
         return rows
-    frame, column = np.argwhere(missing)[0]
+    missing = ~((rows > -_ABSURD) & (rows < _ABSURD))
+    frame, column = divmod(int(missing.argmax()), rows.shape[1])
     where = f"frame {frame + 1}, joint {joints[column]}"
     if not fill:
         raise FileError(f"{path.name}, {where}: a value is missing or not finite. Turn on Fill Gaps (--fill-gaps).")
-    rows, frames = rows.copy(), np.arange(len(rows))
+    frames = np.arange(len(rows))
     for column in np.flatnonzero(missing.any(axis=0)):
         known = ~missing[:, column]
         if not known.any():
@@ -64,4 +64,5 @@ def spelled(values: Array | Sequence[float]) -> str:
 
 def spelled_rows(rows: Array) -> list[str]:
     layout = " ".join(["%.6f"] * rows.shape[1])
-    return [layout % tuple(row) for row in (np.round(rows, 6) + 0.0).tolist()]  # adding zero clears a negative zero
+    rounded = (np.round(rows[block], 6) + 0.0 for block in blocks(*rows.shape))  # adding zero clears a negative zero
+    return [layout % tuple(row) for some in rounded for row in some.tolist()]

@@ -1,9 +1,12 @@
-"""What a parser hands on."""
+"""What a parser hands on, and what it must not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..motion.clip import Clip
+from ..motion.errors import FileError
+from ..motion.limits import MOST_DEPTH, MOST_JOINTS, most_frames
 
 
 @dataclass
@@ -17,3 +20,19 @@ class Parsed:
     warnings: list[str] = field(default_factory=list)
     notes: list[dict[str, float]] = field(default_factory=list)
     """For each joint of each clip in turn, the values of its channels that are no motion."""
+
+
+def check_tree(path: Path, parents: Sequence[int]) -> None:
+    """Refuse a skeleton that is past the limits."""
+    if len(parents) > MOST_JOINTS:
+        raise FileError(f"{path.name}: the skeleton has too many joints; the most is {MOST_JOINTS:,}.")
+    depths = {-1: 0}
+    for joint, parent in enumerate(parents):
+        depths[joint] = depths[parent] + 1
+    if max(depths.values()) > MOST_DEPTH:
+        raise FileError(f"{path.name}: the joints are nested too deep; the most is {MOST_DEPTH} levels.")
+
+
+def too_long(path: Path, joints: int) -> FileError:
+    most = f"{most_frames(joints):,} for {joints:,} joint{'s' * (joints > 1)}"
+    return FileError(f"{path.name} holds too many frames; the most is {most}. Export it in parts.")

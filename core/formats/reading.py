@@ -62,11 +62,14 @@ class Reading:
 
 def read(path: str | PathLike[str], settings: ReadSettings = ReadSettings()) -> Reading:
     """Read a BVH or AMC file."""
-    return interpreted(_parse(Path(path), settings), settings)
+    try:
+        return interpreted(_parse(Path(path), settings), settings, overwrite=True)
+    except MemoryError:
+        raise FileError(f"There is not enough memory to read {Path(path).name}.") from None
 
 
-def interpreted(parsed: Parsed, settings: ReadSettings) -> Reading:
-    """What a parser found, less its lead-in, with roles, in metres with Z up."""
+def interpreted(parsed: Parsed, settings: ReadSettings, *, overwrite: bool = False) -> Reading:
+    """What a parser found, less its lead-in, with roles, in metres with Z up. `overwrite` uses up what was parsed."""
     whole = [replace(clip, fps=settings.file_fps or clip.fps) for clip in parsed.clips]
     if settings.map:
         whole[0] = replace(whole[0], skeleton=with_bone_map(whole[0].skeleton, read_bone_map(settings.map)))
@@ -92,7 +95,7 @@ def interpreted(parsed: Parsed, settings: ReadSettings) -> Reading:
         )
     if settings.keep_lead_in:
         clips = [replace(kept, skeleton=clip.skeleton) for kept, clip in zip(whole, clips, strict=True)]
-    placed = tuple(from_file_space(clip, scale, up) for clip in clips)
+    placed = tuple(from_file_space(clip, scale, up, overwrite=overwrite) for clip in clips)
     return Reading(placed, tuple(parsed.files), lead_ins[0], tuple(guesses), tuple(parsed.warnings))
 
 

@@ -8,7 +8,7 @@ from ..body import landmarks
 from ..body.humanoid import USUAL_LEG, leg_length
 from ..motion import quat
 from ..motion.clip import Clip
-from ..motion.vectors import TINY, Array, length, unit
+from ..motion.vectors import TINY, Array, blocks, length, unit
 
 UNITS = {
     1.0: "metres",
@@ -23,11 +23,11 @@ _HUMAN_LEGS = (0.6, 1.1)  # metres
 _USUAL_CREATURE = 1.5  # metres from end to end
 
 
-def from_file_space(clip: Clip, metres_per_unit: float, up: str) -> Clip:
+def from_file_space(clip: Clip, metres_per_unit: float, up: str, *, overwrite: bool = False) -> Clip:
+    """With `overwrite`, the result takes over the clip's memory, and the clip must not be used again."""
     conventions = replace(clip.skeleton.conventions, metres_per_unit=metres_per_unit, up=up)
-    return _rebased(
-        replace(clip, skeleton=replace(clip.skeleton, conventions=conventions)), TO_Z_UP[up], metres_per_unit
-    )
+    clip = replace(clip, skeleton=replace(clip.skeleton, conventions=conventions))
+    return _rebased(clip, TO_Z_UP[up], metres_per_unit, overwrite)
 
 
 def to_file_space(clip: Clip, metres_per_unit: float, up: str) -> Clip:
@@ -36,7 +36,7 @@ def to_file_space(clip: Clip, metres_per_unit: float, up: str) -> Clip:
     return _rebased(clip, quat.inverse(TO_Z_UP[up]), 1 / metres_per_unit)
 
 
-def _rebased(clip: Clip, turn: Array, scale: float) -> Clip:
+def _rebased(clip: Clip, turn: Array, scale: float, overwrite: bool = False) -> Clip:
     skeleton, matrix = clip.skeleton, quat.to_matrix(turn).round().T
     of_quaternions = np.eye(4)
     of_quaternions[1:, 1:] = matrix
@@ -47,8 +47,17 @@ def _rebased(clip: Clip, turn: Array, scale: float) -> Clip:
         orientations=quat.multiply(turn, skeleton.orientations),
         reference=skeleton.reference @ of_quaternions,
     )
-    rotations, translations = clip.rotations @ of_quaternions, clip.translations @ (scale * matrix)
+    rotations = _times(clip.rotations, of_quaternions, overwrite)
+    translations = _times(clip.translations, scale * matrix, overwrite)
     return replace(clip, skeleton=skeleton, rotations=rotations, translations=translations)
+
+
+def _times(values: Array, matrix: Array, overwrite: bool) -> Array:
+    product = values.view() if overwrite else np.empty(values.shape)
+    product.flags.writeable = True
+    for block in blocks(*values.shape[:2]):
+        product[block] = (values[block].reshape(-1, len(matrix)) @ matrix).reshape(values[block].shape)
+    return product
 
 
 def moving_joints(clip: Clip) -> Array:

@@ -11,16 +11,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..motion.limits import MOST_SMALL_BYTES
 from .numbers import finite_numbers
 from .text import error_at, quoted, read_text
 
 Lines = Mapping[int, str]
 """Text by line number."""
 
+_LONGEST_LINE = 10_000
 _SPREADSHEET_ERROR = re.compile(r"^#(N/A|[A-Z/0]+[!?])(?=[,;\t])", re.M)
 _EMPTY_OR_COMMENT = re.compile(r'[\s,;|"]*$|\s*(#|//|```)')
 _END_COMMENT = re.compile(r'\s(#|//)[^"]*$')
-_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
+_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.I)
 _MAYBE_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2},\d{3}")
 _TITLE_AND_UNIT = re.compile(r"(.*?)\s*(?:[(\[](.*)[)\]])?", re.S)
 _PLAIN = str.maketrans("\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}\xa0", '"" ', "\ufeff\u200b\0")
@@ -58,10 +60,14 @@ class _Layout:
 
 def read_lines(path: Path) -> dict[int, str]:
     """The lines that say something."""
-    if error := _SPREADSHEET_ERROR.search(text := read_text(path)):  # it would pass for a comment
+    text = read_text(path, MOST_SMALL_BYTES)
+    if error := _SPREADSHEET_ERROR.search(text):  # it would pass for a comment
         raise error_at(path, text.count("\n", 0, error.start()) + 1, f"{quoted(error[0])} is not a number or a name.")
-    lines = enumerate(text.translate(_PLAIN).split("\n"), 1)
-    return {number: line for number, line in lines if not _EMPTY_OR_COMMENT.match(line)}
+    numbered = enumerate(text.translate(_PLAIN).split("\n"), 1)
+    lines = {number: line for number, line in numbered if not _EMPTY_OR_COMMENT.match(line)}
+    if long := next((number for number, line in lines.items() if len(line) > _LONGEST_LINE), 0):
+        raise error_at(path, long, f"this is too long for a row of a table: over {_LONGEST_LINE:,} characters.")
+    return lines
 
 
 def words_in(line: str) -> list[str]:

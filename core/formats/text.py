@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..motion.errors import FileError, suggestion
+from ..motion.limits import MOST_BYTES, MOST_SMALL_BYTES
 
 _MARKED = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -17,34 +18,61 @@ _MARKED = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_CHARACTERS_AT_ONCE = 1 << 18
 
 
-def read_text(path: Path) -> str:
-    """The file's text, with plain line feeds."""
-    try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        siblings = [other.name for other in path.parent.glob(f"*{path.suffix}")] if path.suffix.isascii() else []
-        raise FileError(f"{path} does not exist.{suggestion(path.name, siblings)}") from None
-    except OSError as fault:
-        raise FileError(f"Cannot read {path}: {fault.strerror}.") from None
-    text = _decoded(data).rstrip("\0\x1a")
-    if not text.strip():
+def read_text(path: Path, most: int = MOST_BYTES, *, opening: bool = False) -> str:
+    """The file's text, with plain line feeds. One of over `most` bytes is refused, unless its `opening` will do."""
+    text = _decoded(_bytes_of(path, most, opening)).rstrip("\0\x1a")
+    if not text or text.isspace():
         raise FileError(f"{path.name} is empty.")
     if text.startswith("version https://git-lfs"):
         raise FileError(f"{path.name} is only a Git LFS pointer. Fetch the file itself with `git lfs pull`.")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    for line_end in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(line_end, "\n") if "\r" in text else text
+    return text
+
+
+def _bytes_of(path: Path, most: int, opening: bool) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if opening:
+                return file.read(most)
+            if not (size := os.fstat(file.fileno()).st_size):  # a pipe tells no size, and may never end
+                most = min(most, MOST_SMALL_BYTES)
+            if size <= most and len(data := file.read(-1 if size else most + 1)) <= most:
+                return data
+    except FileNotFoundError:
+        siblings = [other.name for other in files_beside(path) if other.suffix == path.suffix]
+        raise FileError(f"{path} does not exist.{suggestion(path.name, siblings)}") from None
+    except OSError as fault:
+        raise FileError(f"Cannot read {path}: {fault.strerror}.") from None
+    raise FileError(f"{path.name} is too large: the most for such a file is {most / 1e6:,.0f} MB.")
+
+
+def files_beside(path: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(path.parent.iterdir())
+    return []
+
+
+def lines_in(text: str, start: int = 0) -> Iterator[str]:
+    """The lines from this character on, without a second copy of a long text."""
+    while (stop := text.find("\n", start + _CHARACTERS_AT_ONCE)) >= 0:
+        yield from text[start:stop].split("\n")
+        start = stop + 1
+    yield from text[start:].split("\n")
 
 
 def _decoded(data: bytes) -> str:
     encodings = [encoding for mark, encoding in _MARKED.items() if data.startswith(mark)]
     if b"\0" in data[:2]:
         encodings.append("utf-16-le" if data[0] else "utf-16-be")
-    encodings.append("utf-8")
+    for encoding in (*encodings, "utf-8"):
+        with suppress(UnicodeError):
+            return data.decode(encoding)
     # Western accents lie above this range, and most Japanese letters start within it.
-    if not data.isascii() and re.search(rb"[\x81-\x9f]", data):
-        encodings.append("cp932")
-    for encoding in (*encodings, "cp1252"):
+    for encoding in ["cp932"] * bool(re.search(rb"[\x81-\x9f]", data)) + ["cp1252"]:
         with suppress(UnicodeError):
             return data.decode(encoding)
     return data.decode("latin-1")
@@ -62,10 +90,12 @@ def quoted(text: str) -> str:
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A scratch name beside `path`, which takes its place if the block ends well."""
-    scratch = path.with_name(f".{secrets.token_hex(4)}{path.suffix}")
+    scratch = path.parent / f".{secrets.token_hex(4)}{path.suffix}"
     try:
         if path.is_dir():
             raise FileError(f"Cannot write {path}: it is a folder.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise FileError(f"Cannot write {path}: it is read-only.")
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         os.replace(scratch, path)
@@ -80,4 +110,4 @@ def write_texts(texts: Mapping[Path, str]) -> None:
     """Write files that belong together. None takes its place until all are on disk."""
     with ExitStack() as stack:
         for path, text in texts.items():
-            stack.enter_context(staged(path)).write_text(text, encoding="utf-8", newline="\n")
+            stack.enter_context(staged(path)).write_text(text, encoding="utf-8", errors="replace", newline="\n")

@@ -10,11 +10,13 @@ import numpy as np
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import FileError
+from ..motion.limits import check_length
 from ..motion.options import Settings, option
 from ..motion.resampling import resample
 from ..motion.skeleton import Skeleton, unique_names
 from .amc_writer import acclaim_texts
 from .bvh_writer import bvh_text
+from .parsed import check_tree
 from .reading import UP_AXES
 from .space import to_file_space
 from .text import write_texts
@@ -48,6 +50,8 @@ def as_written(clip: Clip, file: Path, settings: WriteSettings) -> Clip:
     if not (np.isfinite(clip.rotations).all() and np.isfinite(clip.translations).all()):
         raise FileError(f"Cannot write {file.name}: {clip.name} holds values that are not finite.")
     clip = with_one_root(resample(clip, settings.fps or clip.fps))
+    check_tree(file, clip.skeleton.parents)  # what is written must be readable
+    check_length(f"{file.name} would have", len(clip), len(clip.skeleton), error=FileError)
     conventions = clip.skeleton.conventions
     return to_file_space(clip, settings.out_scale or conventions.metres_per_unit, settings.out_up or conventions.up)
 

@@ -16,8 +16,8 @@ from ..body.travel import shifted
 from ..motion.clip import Clip
 from ..motion.errors import MotionError, SettingError
 from ..motion.filters import smooth
+from ..motion.limits import MOST_MADE_POSES, check_length
 from ..motion.progress import Progress, unwatched
-from ..motion.resampling import MOST_FRAMES
 from ..motion.vectors import Array
 from .goals import MOST_STRAY, RADII, Destination, Trail, idleness, stance_errors, usual_speed
 from .layout import Transition, closed, ending_at, final_facing, ground_track, laid_out, transitions_of
@@ -219,8 +219,7 @@ def _searching(progress: Progress) -> Progress:
 
 
 def _check_length(graph: MotionGraph, seconds: float) -> None:
-    if (frames := seconds * graph.fps) > MOST_FRAMES / 10:
-        raise SettingError(f"That walk would have about {frames:,.0f} frames; the most is {MOST_FRAMES // 10:,}.")
+    check_length("That walk would have about", seconds * graph.fps, len(graph.clips[0].skeleton), MOST_MADE_POSES)
 
 
 def _facing(facing: float | None) -> float | None:

@@ -13,8 +13,9 @@ from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import SettingError
 from ..motion.filters import smooth
+from ..motion.limits import MOST_MADE_POSES, check_length
 from ..motion.progress import Progress, unwatched
-from ..motion.resampling import MOST_FRAMES, limit_to_rate
+from ..motion.resampling import limit_to_rate
 from ..motion.vectors import Array
 from . import steering, variation
 from .centring import centred
@@ -73,8 +74,7 @@ def bake(clip: Clip, cycle: Cycle, settings: LoopSettings, fps: float | None = N
         raise SettingError(f"The frame rate must be above zero, not {fps:g}.")
     period = max(2, round(cycle.period * fps))
     frames = settings.cycles * period if settings.seconds is None else max(1, round(settings.seconds * fps))
-    if frames > MOST_FRAMES:
-        raise SettingError(f"That loop would have {frames:,} frames; the most is {MOST_FRAMES:,}.")
+    check_length("That loop would have", frames, len(clip.skeleton), MOST_MADE_POSES)
     cut = steering.cut(clip, cycle, settings.travel)
     if varies := settings.variation > 0 and frames > period:
         others = [steering.cut(clip, other, settings.travel, cycle) for other in variation.other_cycles(clip, cycle)]

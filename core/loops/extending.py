@@ -8,9 +8,8 @@ from ..body.foot_lock import lock_feet
 from ..matching.blend import blend
 from ..matching.pieces import Piece, chain
 from ..motion.clip import Clip
-from ..motion.errors import SettingError
 from ..motion.filters import smoothstep
-from ..motion.resampling import MOST_FRAMES
+from ..motion.limits import MOST_MADE_POSES, check_length
 from . import steering
 from .finding import Cycle, find_cycles, frames_of
 from .settings import CycleSettings
@@ -29,8 +28,7 @@ def extended(
     """
     if clip.duration >= seconds - 0.5 / clip.fps:
         return Piece(clip, clip.times), None
-    if seconds * clip.fps > MOST_FRAMES:
-        raise SettingError(f"{clip.name} would have {seconds * clip.fps:,.0f} frames; the most is {MOST_FRAMES:,}.")
+    check_length(f"{clip.name} would have", seconds * clip.fps, len(clip.skeleton), MOST_MADE_POSES)
     if len(clip) < 3:  # a pose holds
         times = np.minimum(clip.start + np.arange(int(seconds * clip.fps) + 2) / clip.fps, clip.times[-1])
         return Piece(clip.sample(times), times), None

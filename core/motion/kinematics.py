@@ -6,38 +6,45 @@ from functools import lru_cache
 import numpy as np
 
 from . import quat
-from .vectors import Array
+from .vectors import Array, blocks
 
 
 @lru_cache(maxsize=64)
-def generations(parents: tuple[int, ...]) -> list[tuple[list[int], list[int]]]:
+def generations(parents: tuple[int, ...]) -> list[tuple[Array, Array]]:
     """The joints at each depth below the roots, with their parents."""
     depths: list[int] = []
     levels: dict[int, list[int]] = {}
     for joint, parent in enumerate(parents):
         depths.append(0 if parent < 0 else depths[parent] + 1)
         levels.setdefault(depths[-1], []).append(joint)
-    return [(joints, [parents[joint] for joint in joints]) for depth, joints in levels.items() if depth]
+    return [(np.array(joints), np.take(parents, joints)) for depth, joints in levels.items() if depth]
 
 
 def world_rotations(parents: tuple[int, ...], rotations: Array) -> Array:
-    world = np.array(rotations)
-    for joints, above in generations(parents):
-        world[:, joints] = quat.multiply(world[:, above], world[:, joints])
+    world = np.empty(rotations.shape)
+    for block in blocks(len(world), len(parents)):
+        part = rotations[block].swapaxes(0, 1).copy()  # joints first, so that each is one stretch of memory
+        for joints, above in generations(parents):
+            part[joints] = quat.multiply(part[above], part[joints])
+        world[block] = part.swapaxes(0, 1)
     return world
 
 
 def world_positions(parents: tuple[int, ...], world: Array, translations: Array) -> Array:
     """Positions from world rotations and local translations."""
-    positions = quat.rotate(of_parents(parents, world, quat.IDENTITY), translations)
-    for joints, above in generations(parents):
-        positions[:, joints] += positions[:, above]
+    positions = np.empty(translations.shape)
+    for block in blocks(len(world), len(parents)):
+        turned = quat.rotate(of_parents(parents, world[block], quat.IDENTITY), translations[block])
+        part = turned.swapaxes(0, 1).copy()
+        for joints, above in generations(parents):
+            part[joints] += part[above]
+        positions[block] = part.swapaxes(0, 1)
     return positions
 
 
 def of_parents(parents: Sequence[int], values: Array, at_root: Array | float) -> Array:
     """Each joint's parent's entry of (frames, joints, ...) values."""
-    above = values[:, list(parents)]
+    above = values.take(parents, axis=1)
     above[:, np.less(parents, 0)] = at_root
     return above
 

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any, Literal
 
 from .errors import SettingError
+from .limits import MOST_SECONDS
 
 TimeRange = tuple[float | None, float | None]
 """First and last second. None leaves that end open."""
@@ -56,6 +57,8 @@ def _check_range(name: str, value: Any) -> None:
 
 def option(kind: Kind, default: Any, label: str, help: str, **details: Any) -> Any:
     """A field of a settings dataclass."""
+    if kind == "seconds":
+        details.setdefault("high", MOST_SECONDS)
     return field(default=default, metadata={"option": Option(kind, default, label, help, **details)})
 
 

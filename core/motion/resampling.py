@@ -8,10 +8,10 @@ from . import quat
 from .clip import Clip
 from .errors import SettingError
 from .filters import pad_onwards
+from .limits import check_length
 from .options import TimeRange
-from .vectors import Array, unit
+from .vectors import Array, blocks, unit
 
-MOST_FRAMES = 5_000_000
 _SINC_LOBES = 4
 _PASS_BAND = 0.4  # of the new frame rate: a little under what it can hold
 
@@ -23,8 +23,7 @@ def resample(clip: Clip, fps: float) -> Clip:
     if np.isclose(fps, clip.fps, rtol=1e-6, atol=0):
         return replace(clip, fps=fps)
     frames = int(clip.duration * fps + 1e-6) + 1
-    if frames > MOST_FRAMES:
-        raise SettingError(f"{clip.name} would have {frames:,} frames at {fps:g} fps; the most is {MOST_FRAMES:,}.")
+    check_length(f"At {fps:g} fps, {clip.name} would have", frames, len(clip.skeleton))
     return replace(limit_to_rate(clip, fps).sample(clip.start + np.arange(frames) / fps), fps=fps)
 
 
@@ -33,8 +32,11 @@ def limit_to_rate(clip: Clip, fps: float) -> Clip:
     if fps > 0.95 * clip.fps or len(clip) < 3:
         return clip
     cutoff = _PASS_BAND * fps / clip.fps
-    rotations = unit(_low_pass(quat.continuous(clip.rotations), cutoff))
-    return replace(clip, rotations=rotations, translations=_low_pass(clip.translations, cutoff))
+    rotations, translations = np.empty(clip.rotations.shape), np.empty(clip.translations.shape)
+    for joints in blocks(len(clip.skeleton), len(clip)):
+        rotations[:, joints] = unit(_low_pass(quat.continuous(clip.rotations[:, joints]), cutoff))
+        translations[:, joints] = _low_pass(clip.translations[:, joints], cutoff)
+    return replace(clip, rotations=rotations, translations=translations)
 
 
 def _low_pass(values: Array, cycles_per_frame: float) -> Array:

@@ -1,5 +1,6 @@
 """Helpers on stacks of vectors, whose last axis holds the coordinates."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ Array = NDArray[Any]
 
 UP = np.array([0.0, 0.0, 1.0])
 TINY = 1e-12
+_BLOCK = 8192
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -34,3 +36,9 @@ def frozen(values: Any, dtype: type = float) -> Array:
     view: Array = np.asarray(values, dtype).view()
     view.flags.writeable = False
     return view
+
+
+def blocks(frames: int, width: int) -> Iterator[slice]:
+    """The frames, few enough at a time that working arrays of this width stay small, and in the processor's cache."""
+    step = max(_BLOCK // max(width, 1), 16)
+    return (slice(first, first + step) for first in range(0, frames, step))

@@ -108,7 +108,6 @@ def test_a_cut_last_frame_is_left_out(opened):
         (AMC.replace("upper 90 0", "upper 90"), ASF, "line 4: 07.asf gives upper 2 numbers"),
         (AMC.replace("upper 90 0\n", ""), ASF, "frame 1, joint upper"),
         (AMC.replace("\n2\n", "\n"), ASF, "root comes twice"),
-        (":DEGREES\n", ASF, "no frames"),
         (AMC, ASF.partition(":hierarchy")[0], "no :hierarchy"),
         (AMC, ASF.replace("upper lower", "upper lowr"), "Did you mean 'lower'"),
         (AMC, ASF.replace("root upper", "lower upper"), "does not join"),

@@ -78,7 +78,7 @@ def test_names_are_kept_whole(opened, tmp_path, name, encoding):
     [
         (CLEAN.replace("Chest", "Hips"), 3, "now Hips_2"),
         (CLEAN.replace("Frames: 3", "Frames: 2"), 3, "promises 2 frames"),
-        (CLEAN.replace("Frames: 3", "Frames: 1000000000"), 3, "promises 1000000000 frames"),
+        (CLEAN.replace("Frames: 3", "Frames: 4000000"), 3, "promises 4000000 frames"),
         (CLEAN + "-- readme --\n1 2\n", 3, "from line 22 on"),
         (CLEAN[:-7], 2, "cut short"),
         (CLEAN.replace(ROWS, ""), 1, "no frames"),

@@ -171,7 +171,7 @@ def test_a_walk_serves_as_an_overlays_base():
         (lambda graph: walk_to(graph, (1e9, 0)), "the most is"),
         (lambda graph: walk_along(graph, [(1, 1)]), "too short"),
         (lambda graph: walk_along(graph, [1, 2]), "rows of"),
-        (lambda graph: random_walk(graph, WalkSettings(seconds=1e9)), "the most is"),
+        (lambda graph: random_walk(graph, WalkSettings(seconds=8e4)), "the most is"),
     ],
 )
 def test_goals_that_make_no_sense(walk, message):

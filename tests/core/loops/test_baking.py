@@ -150,7 +150,7 @@ def test_the_video_pair_repeats_one_cycle_both_ways():
     assert peak_acceleration(plain) > 3 * peak_acceleration(smooth)
 
 
-@pytest.mark.parametrize(("settings", "cause"), [({"seconds": 1e9}, "the most is"), ({"cycles": 1.5}, "whole number")])
+@pytest.mark.parametrize(("settings", "cause"), [({"seconds": 8e4}, "the most is"), ({"cycles": 1.5}, "whole number")])
 def test_bad_settings_name_the_cause(settings, cause):
     with pytest.raises(SettingError, match=cause):
         looped(**settings)

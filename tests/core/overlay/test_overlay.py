@@ -268,7 +268,7 @@ def test_real_walk_keeps_its_roll_where_a_plain_copy_doubles_it():
         ({"action_range": (50, None)}, "is empty: drink runs from 0.00 to 4.50 s"),
         ({"start": 100}, "cannot start at 100 s"),
         ({"sway": np.nan}, "Sway must be a number"),
-        ({"blend_in": -1}, "Blend in must be a number, 0 or more"),
+        ({"blend_in": -1}, "Blend in must be a number, from 0 to 86400"),
         ({"timing": "dtw"}, "one of auto, none, uniform, warp"),
     ],
 )
