@@ -17,9 +17,11 @@ from . import (
     recipes,
     samples,
     stage,
+    versions,
 )
 
 _PARTS = (
+    versions,
     bridge,
     recipes,
     overlay,

@@ -10,6 +10,7 @@ import bpy
 from ..core import MotionError
 from ..core.motion.errors import suggestion
 from .bridge import note_of
+from .versions import is_from_newer_release
 
 _MADE_BY_US = (
     "objects",
@@ -21,9 +22,21 @@ _MADE_BY_US = (
     "collections",
     "curves",
     "node_groups",
+    "cameras",
+    "lights",
+    "texts",
 )
 _CHARACTER_WIDTH = 6.0  # pixels, on average, at interface scale 1
 _MARGIN = 65  # pixels of a panel that are padding, icon and tabs
+
+
+def scene_obstacle(scene: Any) -> str | None:
+    """Why no operator can run in this scene, if none can."""
+    if scene.library:
+        return "This scene is linked from another file. Switch to one of this file's own"
+    if is_from_newer_release(scene):
+        return "This scene's settings were saved by a newer Motion Overlay. Update the add-on"
+    return None
 
 
 class Operator(bpy.types.Operator):
@@ -38,7 +51,7 @@ class Operator(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        if obstacle := cls.obstacle(context):
+        if obstacle := scene_obstacle(context.scene) or cls.obstacle(context):
             cls.poll_message_set(obstacle)
         return not obstacle
 
@@ -69,12 +82,30 @@ def undone_on_failure() -> Iterator[None]:
     def everything() -> set[bpy.types.ID]:
         return {block for kind in _MADE_BY_US for block in getattr(bpy.data, kind)}
 
-    before = everything()
+    before, selection = everything(), Selection(bpy.context.view_layer)
     try:
         yield
     except BaseException:
         bpy.data.batch_remove(list(everything() - before))
+        selection.restore()
         raise
+
+
+class Selection:
+    """The selected objects, the active one and its mode, all of which making an armature changes."""
+
+    def __init__(self, view_layer: Any) -> None:
+        self._objects = view_layer.objects
+        self._active, self._selected = self._objects.active, set(self._objects.selected)
+        self._mode = self._active.mode if self._active else "OBJECT"
+
+    def restore(self) -> None:
+        present = set(filter(None, self._objects))
+        for thing in (self._selected ^ set(self._objects.selected)) & present:
+            thing.select_set(thing in self._selected)
+        self._objects.active = active = self._active if self._active in present else None
+        if active and active.mode != self._mode:
+            bpy.ops.object.mode_set(mode=self._mode)
 
 
 class Panel(bpy.types.Panel):
@@ -116,3 +147,9 @@ def named(kind: str, name: str) -> Any:
     if name and name not in blocks:
         raise MotionError(f"There is no {kind[:-1]} named '{name}'.{suggestion(name, blocks.keys())}")
     return blocks.get(name)
+
+
+def remove_row(rows: Any, index: int) -> None:
+    if index >= len(rows):
+        raise MotionError(f"There is no row {index} in a list of {len(rows)}.")
+    rows.remove(index)

@@ -8,6 +8,7 @@ from bpy.props import PointerProperty, StringProperty
 
 from ..core import MotionError
 from .bridge import Source, armature_of, find_source
+from .bridge.source import is_in_scene
 from .interface import named
 
 
@@ -26,7 +27,7 @@ def armature_picker(description: str) -> Any:
 
 
 def _is_armature(holder: Any, thing: Any) -> bool:
-    return bool(thing.type == "ARMATURE")
+    return thing.type == "ARMATURE" and bool(thing.users_scene)
 
 
 def name_property(label: str, description: str) -> Any:
@@ -48,6 +49,6 @@ def draw_picker(layout: Any, holder: Any, name: str, label: str) -> None:
     column = layout.column(align=True)
     column.label(text=label)
     column.prop(holder, name, text="")
-    if getattr(holder, name) and not getattr(holder, f"{name}_armature"):
+    if getattr(holder, name) and not is_in_scene(getattr(holder, f"{name}_armature")):
         column.label(text="Which armature is it for?")
         column.prop(holder, f"{name}_armature", text="")

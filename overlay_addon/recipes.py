@@ -12,6 +12,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 from ..core import MotionError
 from ..core.motion.options import Settings
 from .bridge import Source, Take, assign, find_source, write_action
+from .bridge.source import check_in_scene
 from .bridge.stored import check_version
 from .interface import Operator, named, notes_on
 from .pickers import name_property
@@ -26,6 +27,12 @@ class Ingredient(bpy.types.PropertyGroup):
     armature: PointerProperty(type=bpy.types.Object)
 
 
+class Landmark(bpy.types.PropertyGroup):
+    """An object that is an argument of a maker, under the argument's name."""
+
+    object: PointerProperty(type=bpy.types.Object)
+
+
 class Recipe(bpy.types.PropertyGroup):
     """Version 0 marks an action that we did not make from others."""
 
@@ -34,6 +41,7 @@ class Recipe(bpy.types.PropertyGroup):
     sources: CollectionProperty(type=Ingredient)
     settings: StringProperty(description="The fields of the kind's settings, as JSON")
     extras: StringProperty(description="Further arguments of the kind's maker, as JSON")
+    landmarks: CollectionProperty(type=Landmark, description="Those that are objects, which may be renamed")
 
 
 @dataclass(frozen=True)
@@ -54,11 +62,13 @@ class Maker:
     def make(self, sources: list[Source], settings: Settings, **extras: Any) -> Any:
         """A new action, playing on the first source's armature."""
         armature = sources[0].armature
-        if armature not in bpy.context.scene.objects.values():
-            raise MotionError(f"{armature.name} is not in this scene. Pick an armature for {sources[0].action.name}.")
+        check_in_scene(armature)
         made = self.build(sources, settings, **extras)
         recipe = made.motion_overlay_recipe
         recipe.version, recipe.kind = VERSION, self.kind
+        for name in [name for name, value in extras.items() if isinstance(value, bpy.types.Object)]:
+            entry = recipe.landmarks.add()
+            entry.name, entry.object = name, extras.pop(name)
         recipe.settings, recipe.extras = json.dumps(asdict(settings)), json.dumps(extras)
         for source in sources:
             entry = recipe.sources.add()
@@ -90,6 +100,14 @@ def ingredients(action: Any) -> tuple[list[Source], Any]:
     return sources, _MAKERS[recipe.kind].settings(**json.loads(recipe.settings))
 
 
+def _extras(action: Any) -> dict[str, Any]:
+    recipe = action.motion_overlay_recipe
+    for entry in recipe.landmarks:
+        if entry.object is None:
+            raise MotionError(f"The {entry.name} that {action.name} was made with has been deleted.")
+    return {**json.loads(recipe.extras), **{entry.name: entry.object for entry in recipe.landmarks}}
+
+
 class MakeAgain(Operator):
     bl_idname = "motion_overlay.make_again"
     bl_label = "Make Again"
@@ -102,14 +120,15 @@ class MakeAgain(Operator):
         action = named("actions", self.result) or (active and active.animation_data and active.animation_data.action)
         if not action:
             raise MotionError("No result is playing on the active object. Make one first.")
-        (sources, settings), recipe = ingredients(action), action.motion_overlay_recipe
-        self.tell_of(_MAKERS[recipe.kind].make(sources, settings, **json.loads(recipe.extras)))
+        sources, settings = ingredients(action)
+        self.tell_of(_MAKERS[action.motion_overlay_recipe.kind].make(sources, settings, **_extras(action)))
 
 
 class FitRange(Operator):
     bl_idname = "motion_overlay.fit_range"
     bl_label = "Fit Frame Range"
     bl_description = "This action lasts longer than the scene. End the scene where it ends"
+    bl_options = {"UNDO", "INTERNAL"}
 
     result: name_property("Result", "The name of the action")
 
@@ -132,5 +151,5 @@ def draw_result(layout: Any, context: Any, action: Any) -> Any:
 
 
 REGISTRATION = Registration(
-    [Ingredient, Recipe, MakeAgain, FitRange], [(bpy.types.Action, "motion_overlay_recipe", Recipe)]
+    [Ingredient, Landmark, Recipe, MakeAgain, FitRange], [(bpy.types.Action, "motion_overlay_recipe", Recipe)]
 )

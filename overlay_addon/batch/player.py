@@ -1,8 +1,6 @@
 """One result at a time, on a mannequin of its own, over a preview range that fits it."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -11,6 +9,7 @@ from ...core import Clip
 from ..bridge import assign, find_source, new_armature, read_take
 from ..bridge.skinning import bind
 from ..files.importing import add_action
+from ..interface import Selection
 from ..paths.shapes import discard
 from ..stage import scenery
 from ..stage.mannequin import mannequin
@@ -29,8 +28,9 @@ def start(context: Any) -> None:
 
 def play(context: Any, clip: Clip) -> None:
     scene, state = context.scene, context.scene.motion_overlay_review
-    with _selection_kept(context):
-        armature = new_armature(clip.skeleton, _NAME)
+    selection = Selection(context.view_layer)
+    armature = new_armature(clip.skeleton, _NAME)
+    selection.restore()
     action = add_action(clip, armature, scene.frame_start, [])
     assign(armature, action)
     take = read_take(find_source(action, armature))
@@ -86,19 +86,3 @@ def _follow(context: Any, old: Any, new: Any, pelvis: Any) -> None:
 def _set_playing(context: Any, playing: bool) -> None:
     if not bpy.app.background and context.screen and context.screen.is_animation_playing != playing:
         bpy.ops.screen.animation_play()
-
-
-@contextmanager
-def _selection_kept(context: Any) -> Iterator[None]:
-    objects = context.view_layer.objects
-    active, selected = objects.active, objects.selected.values()
-    mode: Any = active.mode if active else "OBJECT"
-    try:
-        yield
-    finally:
-        for thing in objects.values():
-            if thing:
-                thing.select_set(thing in selected)
-        objects.active = active
-        if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode=mode)

@@ -1,5 +1,6 @@
 """A character and some of its actions to glTF or FBX, through Blender's own exporters."""
 
+import filecmp
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,20 +13,18 @@ import bpy
 import numpy as np
 
 from ...core import FileError, MotionError
+from ...core.formats.text import staged
 from ...core.motion.resampling import limit_to_rate
 from .curves import HAS_SLOTS, like_slot, shape_key_animation, slots_of
+from .inputs import spare_bystanders, spare_inputs
 from .reading import read_take
 from .rig import scene_fps
 from .source import Source
 from .writing import write_action
 
-SUFFIXES = (".glb", ".gltf", ".fbx")
-
 
 def export_for_game(sources: list[Source], path: Path) -> None:
     """Each action keeps its name, starts at time 0 and ends on a whole frame. All are for one armature."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise FileError(f"{path.name} is not a {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file.")
     scene = bpy.context.scene
     with ExitStack() as undo:
         actions = [undo.enter_context(_on_whole_frames(source)) for source in sources]
@@ -62,10 +61,26 @@ def _own_shape_keys(stand_in: Any) -> Iterator[tuple[Any, Any] | None]:
     own = stand_in.data = shared.copy()
     try:
         _clear_actions(own.shape_keys.animation_data)
-        yield own.shape_keys, slot
+        with _bearing_names({shared: own}):
+            yield own.shape_keys, slot
     finally:
         stand_in.data = shared
         bpy.data.meshes.remove(own)
+
+
+@contextmanager
+def _bearing_names(copies: dict[Any, Any]) -> Iterator[None]:
+    """Each copy has its original's name meanwhile. That of a linked one has it already."""
+    names = {block: block.name for block in copies if not block.library}
+    try:
+        for block, name in names.items():
+            block.name = "Motion Overlay"
+            copies[block].name = name
+        yield
+    finally:
+        for block, name in names.items():
+            copies[block].name = "Motion Overlay"
+            block.name = name
 
 
 def _clear_actions(data: Any) -> None:
@@ -77,7 +92,7 @@ def _clear_actions(data: Any) -> None:
 @contextmanager
 def _on_whole_frames(source: Source) -> Iterator[Any]:
     """Exporters sample whole frames, so a loop must end on one to close. Every bone is keyed, so none lingers."""
-    take = read_take(source)
+    take = read_take(source, needs_roles=False)
     clip, fps = take.clip, scene_fps()
     times = np.linspace(clip.start, clip.times[-1], max(1, round(clip.duration * fps)) + 1)
     # The filter would open a closed seam.
@@ -94,7 +109,6 @@ def _stand_ins(armature: Any) -> Iterator[tuple[Any, Any]]:
     """Copies of the character's objects, without animation, which bear the originals' names meanwhile."""
     view_layer = bpy.context.view_layer
     copies = {thing: thing.copy() for thing in _character(armature)}
-    names = {thing: thing.name for thing in copies if not thing.library}
     collection, active = bpy.data.collections.new(armature.name), view_layer.objects.active
     try:
         bpy.context.scene.collection.children.link(collection)
@@ -107,16 +121,12 @@ def _stand_ins(armature: Any) -> Iterator[tuple[Any, Any]]:
                 modifier.object = copies[armature]
             if copy.animation_data:
                 _clear_actions(copy.animation_data)
-        for thing, name in names.items():
-            thing.name = "Motion Overlay"
-            copies[thing].name = name
         view_layer.objects.active = copies[armature]  # the exporters put the active object in Object Mode
-        yield copies[armature], collection
+        with _bearing_names(copies):
+            yield copies[armature], collection
     finally:
         view_layer.objects.active = active
         bpy.data.batch_remove([collection, *copies.values()])
-        for thing, name in names.items():
-            thing.name = name
 
 
 def _character(armature: Any) -> list[Any]:
@@ -142,8 +152,15 @@ def _staging_folder(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
             yield Path(folder) / path.name
-            for file in Path(folder).iterdir():
-                os.replace(file, path.with_name(file.name))
+            files = [file for file in Path(folder).rglob("*") if file.is_file()]
+            moves = {file: path.parent / file.relative_to(folder) for file in files}
+            # A texture may be written back just as it was read.
+            moves = {new: old for new, old in moves.items() if not (old.is_file() and filecmp.cmp(new, old, False))}
+            spare_inputs(moves.values())
+            spare_bystanders(path, moves.values())
+            with ExitStack() as together:
+                for new, old in moves.items():
+                    os.replace(new, together.enter_context(staged(old)))
     except OSError as fault:
         raise FileError(f"Cannot write {path}: {fault.strerror}.") from None
 
@@ -155,6 +172,7 @@ def _export(path: Path, collection: str) -> None:
         raise MotionError(f"Blender's {kind.upper()} exporter is off. Turn it on under Preferences > Add-ons.")
     options: dict[str, Any] = {
         "export_format": "GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
+        "export_texture_dir": f"{path.stem}_textures",  # textures of two characters often share names
         "export_animation_mode": "NLA_TRACKS",
         "export_anim_slide_to_zero": True,
         "export_optimize_animation_keep_anim_object": True,

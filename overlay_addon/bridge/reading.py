@@ -10,7 +10,7 @@ import numpy as np
 from ...core import Clip, MotionError
 from ...core.formats.lead_in import lead_in_frames, without_lead_in
 from ...core.motion import kinematics, quat
-from ...core.motion.resampling import MOST_FRAMES
+from ...core.motion.limits import MOST_FRAMES
 from ...core.motion.vectors import Array
 from .channels import Channels, read_channels
 from .curves import LINEAR, interpolates, keys_of
@@ -45,15 +45,15 @@ class Take:
         return float(np.interp(frame, self.frames, self.clip.times))
 
     @classmethod
-    def at_rest(cls, armature: Any, frame: float) -> Take:
+    def at_rest(cls, armature: Any, frame: float, needs_roles: bool = True) -> Take:
         world = in_metres(placement(armature))
-        rig = Rig(armature, world)
+        rig = Rig(armature, world, needs_roles)
         channels = Channels.at_rest(len(rig.bones))
         clip = Clip(rig.skeleton, *_from_channels(rig, channels, world), scene_fps(), armature.name)
         return cls(clip, rig, np.array([frame]), channels, world[None], np.full((1, len(rig.bones)), rig.scale))
 
 
-def read_take(source: Source, lead_in: bool = False, until: float | None = None) -> Take:
+def read_take(source: Source, lead_in: bool = False, until: float | None = None, needs_roles: bool = True) -> Take:
     """The action as Blender would play it on that armature, in the world, at the rate of its keys.
 
     The T-pose with which other importers open an action is left out, unless `lead_in` is asked for. An action that
@@ -63,14 +63,14 @@ def read_take(source: Source, lead_in: bool = False, until: float | None = None)
     check_version(note.version, ACTION_VERSION, source.action.name)
     frames, step, trimmed = _sample_frames(source, until)
     worlds = in_metres(placement(source.armature))[None]
-    rig = Rig(source.armature, worlds[0])
+    rig = Rig(source.armature, worlds[0], needs_roles)
     channels = read_channels(source, rig, frames)
     if follows_its_curves(source, rig, channels, worlds[0]):
         pose, scales = _from_channels(rig, channels, worlds[0]), np.array(rig.scale)
     else:
         worlds, bones = evaluate(source, frames)
         worlds = in_metres(worlds)
-        rig = Rig(source.armature, worlds[0])
+        rig = Rig(source.armature, worlds[0], needs_roles)
         bones = worlds[:, None] @ bones
         rotations, scales = rotation_and_scale(bones)
         pose = kinematics.to_local(

@@ -54,10 +54,11 @@ class Rig:
     """An armature's bones as joints, parents first.
 
     The object's scale is folded into the skeleton's lengths. So is its rotation to the nearest quarter turn, which
-    stands a Y-up import upright; the rest of its transform is part of the root's motion.
+    stands a Y-up import upright; the rest of its transform is part of the root's motion. A bone map that no
+    longer fits is refused only if the work `needs_roles`.
     """
 
-    def __init__(self, armature: Any, world: Array) -> None:
+    def __init__(self, armature: Any, world: Array, needs_roles: bool = True) -> None:
         self.armature = armature
         stored_order = {bone.name: index for index, bone in enumerate(armature.data.bones)}
         self.bones = list(armature.data.bones)
@@ -80,7 +81,8 @@ class Rig:
             try:
                 self.skeleton = with_bone_map(self.skeleton, bones)
             except RigError as fault:
-                raise RigError(f"{armature.name}: {fault} Correct it under Character > Bone Map.") from None
+                if needs_roles:
+                    raise RigError(f"{armature.name}: {fault} Correct it under Character > Bone Map.") from None
 
     def _skeleton(self, parents: list[int], offsets: Array) -> Skeleton:
         note = rig_note(self.armature)

@@ -48,6 +48,7 @@ def armature_of(action: Any) -> Any:
     armatures = [thing for thing in bpy.context.scene.objects if thing.type == "ARMATURE"]
     users = [armature for armature in armatures if _uses(armature, action)]
     noted = note_of(action).armature
+    noted = next((one for one in armatures if one.override_library and one.override_library.reference == noted), noted)
     if bpy.context.view_layer.objects.active in users:
         return bpy.context.view_layer.objects.active
     if noted in users or (noted in armatures and not users):
@@ -57,6 +58,16 @@ def armature_of(action: Any) -> Any:
     keyed = set[str]().union(*(_keyed_bones(action, slot) for slot in slots_of(action)))
     fitting = [armature for armature in armatures if keyed and keyed <= set(armature.data.bones.keys())]
     return noted or (fitting[0] if len(fitting) == 1 else None)
+
+
+def is_in_scene(thing: Any) -> bool:
+    """A deleted object stays in the file for as long as a panel or a result holds it."""
+    return thing is not None and bpy.context.scene in thing.users_scene
+
+
+def check_in_scene(armature: Any) -> None:
+    if not is_in_scene(armature):
+        raise MotionError(f"The armature {armature.name} is not in this scene. Pick another in the panel.")
 
 
 def _uses(armature: Any, action: Any) -> bool:

@@ -50,7 +50,7 @@ def rig_note(armature: Any) -> dict[str, Any]:
 class BoneMap(bpy.types.PropertyGroup):
     """On an armature: a bone's name for each slot. While all are empty, roles are found from the rig's shape."""
 
-    version: IntProperty(options={"HIDDEN"})
+    version: IntProperty(default=MAP_VERSION, options={"HIDDEN"})
 
 
 BoneMap.__annotations__ |= {
@@ -69,7 +69,7 @@ def stored_bone_map(armature: Any) -> dict[str, str]:
 
 
 def store_bone_map(armature: Any, bones: dict[str, str]) -> None:
-    if armature.data.library:
+    if armature.data.library or armature.data.override_library:
         raise MotionError(f"The bones of {armature.name} are linked from another file. Map them there.")
     stored = armature.data.motion_overlay_map
     stored.version = MAP_VERSION

@@ -11,6 +11,7 @@ from ...core.body.bone_map import bone_map, with_bone_map
 from ...core.formats.bone_maps import read_bone_map, write_bone_map
 from ..bridge import Take, find_source, read_take
 from ..bridge.stored import store_bone_map, stored_bone_map
+from ..browsing import OnFile, ToFile
 from ..interface import Operator
 from .settings import OnCharacter, playing_action
 
@@ -43,7 +44,7 @@ class FindBones(OnCharacter, Operator):
     bl_description = "Fill the map in from the rig's shape, in place of what it holds"
 
     def run(self, context: Any) -> None:
-        armature = self.armature(context)
+        armature = self.chosen(context)
         _replace_map(armature, None)
         self.tell(f"Mapped {len(stored_bone_map(armature))} bones of {armature.name}")
 
@@ -54,47 +55,34 @@ class ClearBoneMap(OnCharacter, Operator):
     bl_description = "Forget the map, so that bones are found from the rig's shape each time"
 
     def run(self, context: Any) -> None:
-        store_bone_map(self.armature(context), {})
+        store_bone_map(self.chosen(context), {})
 
 
 class _MapFile(OnCharacter):
-    filepath: StringProperty(name="File", description="The bone map", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        self.filepath = self.filepath or "bone_map.json"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
-    def draw(self, context: Any) -> None:
-        """The file browser needs no options."""
-
-    def path(self) -> str:
-        if not self.filepath:
-            raise MotionError("No file name was given.")
-        return bpy.path.abspath(self.filepath)
-
-
-class SaveBoneMap(_MapFile, Operator):
+class SaveBoneMap(_MapFile, ToFile, Operator):
     bl_idname = "motion_overlay.save_bone_map"
     bl_label = "Save Map"
     bl_description = "Write the map to a file, for another armature or for the command line's --map"
     bl_options = set()
 
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    def suggested_name(self, context: Any) -> str:
+        return "bone_map.json"
 
     def run(self, context: Any) -> None:
-        bones = bone_map(take_showing(self.armature(context)).clip)
-        self.tell(f"Wrote {write_bone_map(bones, bpy.path.ensure_ext(self.path(), '.json')).name}")
+        bones = bone_map(take_showing(self.chosen(context)).clip)
+        self.tell(f"Wrote {write_bone_map(bones, self.path()).name}")
 
 
-class LoadBoneMap(_MapFile, Operator):
+class LoadBoneMap(_MapFile, OnFile, Operator):
     bl_idname = "motion_overlay.load_bone_map"
     bl_label = "Load Map"
     bl_description = "Fill the map in from a file"
 
     def run(self, context: Any) -> None:
-        armature = self.armature(context)
+        armature = self.chosen(context)
         _replace_map(armature, read_bone_map(self.path()))
         self.tell(f"Mapped {len(stored_bone_map(armature))} bones of {armature.name}")
 

@@ -66,12 +66,12 @@ class Retarget(OnCharacter, Operator):
     bl_label = "Retarget"
     bl_description = "Make a new action in which the character plays the whole of another rig's action"
 
-    action: name_property("Action", "The name of the action to move")
-    action_armature: name_property("Action's Armature", "The name of the armature that it is for, if that is not clear")
+    source: name_property("Action", "The name of the action to move")
+    armature: name_property("Action's Armature", "The name of the armature that it is for, if that is not clear")
 
     def run(self, context: Any) -> None:
-        panel, armature = context.scene.motion_overlay_character, self.armature(context)
-        source = picked_source(panel, "action", self.action, self.action_armature, "No action is picked.")
+        panel, armature = context.scene.motion_overlay_character, self.chosen(context)
+        source = picked_source(panel, "action", self.source, self.armature, "No action is picked.")
         settings = RetargetSettings(**values_of(panel, RetargetSettings) | given_values(self, RetargetSettings))
         if source.armature == armature and not settings.mirror:
             raise MotionError(f"{source.action.name} is on {armature.name} already. Pick the character to move it to.")
@@ -84,11 +84,11 @@ class ConvertTravel(OnCharacter, Operator):
     bl_label = "Convert Travel"
     bl_description = "Make a new action that stays in place, or one that travels as its feet show"
 
-    action: name_property("Action", "The name of the action. The one that the character plays unless given")
+    source: name_property("Action", "The name of the action. The one that the character plays unless given")
 
     def run(self, context: Any) -> None:
         self.tell_of(
-            TRAVEL.make([self.played(context, self.action)], TravelSettings(**values_of(self, TravelSettings)))
+            TRAVEL.make([self.played(context, self.source)], TravelSettings(**values_of(self, TravelSettings)))
         )
 
 

@@ -8,6 +8,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 from ...core import MotionError
 from ...core.overlay.retargeting import RetargetSettings
 from ..bridge import Source, find_source
+from ..bridge.source import check_in_scene
 from ..interface import named
 from ..pickers import action_picker, armature_picker, name_property
 from ..properties import with_options
@@ -44,17 +45,18 @@ class OnCharacter:
 
     character: name_property("Character", "The name of the character's armature. The panel's unless given")
 
-    def armature(self, context: Any) -> Any:
+    def chosen(self, context: Any) -> Any:
         armature = named("objects", self.character) or shown_character(context)
         if armature is None:
             raise MotionError("No character is picked. Pick or select its armature.")
         if armature.type != "ARMATURE":
             raise MotionError(f"{armature.name} is not an armature.")
+        check_in_scene(armature)
         return armature
 
     def played(self, context: Any, name: str = "") -> Source:
         """The named action on the character, or else the one that it plays."""
-        armature = self.armature(context)
+        armature = self.chosen(context)
         if not (action := named("actions", name) or playing_action(armature)):
             raise MotionError(f"{armature.name} plays no action.")
         return find_source(action, armature)

@@ -12,7 +12,7 @@ from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ...core import MotionError
 from ...core.overlay.comparisons import MOST_PERFORMERS, OPENGL_ADVICE, Performer, VideoSettings
-from ..interface import Operator, named
+from ..interface import Operator, named, remove_row
 from ..jobs import Job, Steps
 from ..properties import values_of, with_options
 from .presets import PRESETS, cast
@@ -83,9 +83,10 @@ def _check_opengl(settings: VideoSettings) -> None:
 
 
 class AddEntry(Operator):
-    bl_idname = "motion_overlay.add_compared"
+    bl_idname = "motion_overlay.add_compared_action"
     bl_label = "Add Action"
     bl_description = "Add an action to the comparison: that of the active object, if it is not there yet"
+    bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -99,7 +100,7 @@ class AddEntry(Operator):
 
 
 class RemoveEntry(Operator):
-    bl_idname = "motion_overlay.remove_compared"
+    bl_idname = "motion_overlay.remove_compared_action"
     bl_label = "Remove Action"
     bl_description = "Leave this action out of the comparison"
     bl_options = {"UNDO", "INTERNAL"}
@@ -107,4 +108,4 @@ class RemoveEntry(Operator):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        context.scene.motion_overlay_video.entries.remove(self.index)
+        remove_row(context.scene.motion_overlay_video.entries, self.index)

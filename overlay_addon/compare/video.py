@@ -13,6 +13,7 @@ import bpy
 from ...core import FileError
 from ...core.formats.text import staged
 from ...core.overlay.comparisons import PICTURES, Performer, VideoSettings, video_times
+from ..bridge.inputs import spare_inputs
 from ..jobs import Steps
 from .studio import Studio
 
@@ -33,6 +34,9 @@ def render(performers: Sequence[Performer], path: Path, settings: VideoSettings)
     times = video_times(performers, path, settings)
     _check_writable(path)
     picture = PICTURES.get(path.suffix.lower())
+    numbered = [path.with_stem(f"{path.stem}_{number:04}") for number in range(1, len(times) + 1)]
+    targets = numbered if picture and len(times) > 1 else [path]
+    spare_inputs(targets)
     with tempfile.TemporaryDirectory() as folder, _scratch_data() as scratch:
         with scratch.making():
             scene = _new_scene(settings)
@@ -48,7 +52,8 @@ def render(performers: Sequence[Performer], path: Path, settings: VideoSettings)
         if not picture:
             with scratch.making():
                 files = [_encode(files, settings)]
-        return _deliver(files, path), studio.warnings
+        _deliver(files, targets)
+        return targets, studio.warnings
 
 
 @dataclass
@@ -134,10 +139,7 @@ def _encode(frames: list[Path], settings: VideoSettings) -> Path:
     return video
 
 
-def _deliver(files: list[Path], path: Path) -> list[Path]:
-    numbered = [path.with_stem(f"{path.stem}_{number:04}") for number in range(1, len(files) + 1)]
-    targets = numbered if len(files) > 1 else [path]
+def _deliver(files: list[Path], targets: list[Path]) -> None:
     with ExitStack() as stack:
         for file, target in zip(files, targets, strict=True):
             shutil.copyfile(file, stack.enter_context(staged(target)))
-    return targets

@@ -1,14 +1,17 @@
 """An action to a capture file."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
 from ...core import MotionError, WriteSettings, write
+from ...core.formats.writing import files_for
 from ..bridge import Source, find_source, read_take, with_file_names
+from ..bridge.inputs import spare_bystanders, spare_inputs
+from ..browsing import ToFile
 from ..interface import Operator, named
+from ..pickers import name_property
 from ..properties import values_of, with_options
 
 _FORMATS = [
@@ -18,57 +21,47 @@ _FORMATS = [
 
 
 @with_options(WriteSettings)
-class ExportMotion(Operator):
+class ExportMotion(ToFile, Operator):
     bl_idname = "motion_overlay.export_motion"
     bl_label = "Export Action"
     bl_description = "Write the active armature's action as BVH or ASF/AMC"
     bl_options = {"PRESET"}
 
-    filepath: StringProperty(name="File", description="The file to write", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_glob: StringProperty(default="*.bvh;*.amc", options={"HIDDEN"})
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
     format: EnumProperty(name="Format", description="The format, for a file name that does not say", items=_FORMATS)
-    action: StringProperty(name="Action", description="The action to write", options={"SKIP_SAVE"})
-    armature: StringProperty(name="Armature", description="The armature that plays it", options={"SKIP_SAVE"})
+    source: name_property("Action", "The name of the action. The active armature's unless given")
+    armature: name_property("Armature", "The name of the armature that plays it, if that is not clear")
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         try:
-            self.action = self._source(context).action.name
+            self.source = self._source(context).action.name
         except MotionError as fault:
             self.report({"ERROR"}, str(fault))
             return {"CANCELLED"}
-        self.filepath = bpy.path.clean_name(self.action) + self.format
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return super().invoke(context, event)
 
-    def check(self, context: Any) -> bool:
-        """Keeps the name in the file browser in step with the format."""
-        path = Path(self.filepath)
-        if path.suffix.lower() in (".bvh", ".amc") and path.suffix.lower() != self.format:
-            self.filepath = str(path.with_suffix(self.format))
-            return True
-        return False
+    def suggested_name(self, context: Any) -> str:
+        return f"{bpy.path.clean_name(self.source)}{self.format}"
 
     def draw(self, context: Any) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop_search(self, "action", bpy.data, "actions")
+        layout.prop_search(self, "source", bpy.data, "actions")
         for name in ("format", "fps", "out_scale", "out_up"):
             layout.prop(self, name)
 
     def run(self, context: Any) -> None:
-        if not self.filepath:
-            raise MotionError("No file name was given.")
-        source, path = self._source(context), Path(bpy.path.abspath(self.filepath))
-        clip = with_file_names(read_take(source).clip, source.armature)
-        path = path if path.suffix.lower() in (".bvh", ".amc") else path.with_name(path.name + self.format)
+        path, source = self.path(), self._source(context)
+        spare_inputs(files_for(path))
+        spare_bystanders(path, files_for(path))
+        clip = with_file_names(read_take(source, needs_roles=False).clip, source.armature)
         files = write(clip, path, WriteSettings(**values_of(self, WriteSettings)))
         self.tell(f"Wrote {' and '.join(file.name for file in files)}")
 
     def _source(self, context: Any) -> Source:
         armature = named("objects", self.armature)
-        if self.action:
-            return find_source(named("actions", self.action), armature)
+        if self.source:
+            return find_source(named("actions", self.source), armature)
         armature = armature or context.view_layer.objects.active
         if not (armature and armature.type == "ARMATURE"):
             raise MotionError("No armature is active. Select the one whose action is to be written.")

@@ -98,7 +98,7 @@ class BuildGraph(OnGraph, Job):
 
 
 class DrawMatrix(OnGraph, Job):
-    bl_idname = "motion_overlay.graph_image"
+    bl_idname = "motion_overlay.draw_distance_matrix"
     bl_label = "Distance Matrix"
     bl_description = (
         "Draw how unlike each pair of poses is, with the transitions in orange. "

@@ -1,6 +1,5 @@
 """Filling the list of clips: from the scene, a folder or a saved graph; and mirroring an action."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -13,6 +12,8 @@ from ...core.graph.library import capture_files
 from ...core.graph.saving import SUFFIX, load_graph, save_graph
 from ...core.motion.options import Settings
 from ..bridge import Source, armature_of, assign, find_source, new_armature, read_take, write_action
+from ..bridge.inputs import note_inputs
+from ..browsing import OnFile, ToFile, absolute
 from ..files.importing import add_action
 from ..interface import Operator, named
 from ..jobs import Job, Steps, in_thread
@@ -32,6 +33,7 @@ class AddClip(Operator):
     bl_idname = "motion_overlay.add_graph_clip"
     bl_label = "Add Clip"
     bl_description = "Add the actions that the selected armatures play, or else an empty row to pick one in"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: Any) -> None:
         panel = panel_of(context)
@@ -43,9 +45,10 @@ class AddClip(Operator):
 
 
 class AddArmatureClips(Operator):
-    bl_idname = "motion_overlay.add_armature_clips"
+    bl_idname = "motion_overlay.add_graph_armature"
     bl_label = "Add Armature's Actions"
     bl_description = "Add all actions of the active armature, except walks made here"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: Any) -> None:
         panel, active = panel_of(context), context.view_layer.objects.active
@@ -64,6 +67,7 @@ class RemoveClip(Operator):
     bl_idname = "motion_overlay.remove_graph_clip"
     bl_label = "Remove Clip"
     bl_description = "Take the chosen clip off the list. Its action stays"
+    bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -91,8 +95,12 @@ def _imported(clips: list[Clip], context: Any) -> Steps[list[Source]]:
     return sources
 
 
-class _Browsing(Job):
-    """From a button, asks for a file or folder first."""
+class AddFolder(Job):
+    bl_idname = "motion_overlay.add_graph_folder"
+    bl_label = "Add Folder"
+    bl_description = "Import all BVH and AMC files of a folder, and add them to the list"
+
+    directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH")
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         context.window_manager.fileselect_add(self)
@@ -101,23 +109,11 @@ class _Browsing(Job):
     def cancel(self, context: Any) -> None:
         """The browser was closed before any work began."""
 
-    @staticmethod
-    def path(text: str) -> Path:
-        if not text:
-            raise FileError("No file or folder was chosen.")
-        return Path(bpy.path.abspath(text))
-
-
-class AddFolder(_Browsing):
-    bl_idname = "motion_overlay.add_graph_folder"
-    bl_label = "Add Folder"
-    bl_description = "Import all BVH and AMC files of a folder, and add them to the list"
-
-    directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH")
-
     def steps(self, context: Any) -> Steps[None]:
+        if not self.directory:
+            raise FileError("No folder was chosen.")
         readings, skipped = [], []
-        for file in capture_files(self.path(self.directory)):
+        for file in capture_files(absolute(self.directory)):
             yield 0
             try:
                 readings.append(read(file))
@@ -126,39 +122,39 @@ class AddFolder(_Browsing):
         if not readings:
             raise FileError(f"No clip in the folder can be read. {skipped[0]}")
         sources = yield from _imported([reading.clip for reading in readings], context)
-        for source in sources:
+        for source, reading in zip(sources, readings, strict=True):
+            note_inputs(source.action, reading.files)
             panel_of(context).add(source.action, source.armature)
         warnings = [f"{each.files[0].name}: {warning}" for each in readings for warning in each.warnings]
         self.tell(f"Added {len(sources)} clips", skipped + warnings)
 
 
 class _GraphFile:
-    filepath: StringProperty(name="File", description="A saved motion graph", subtype="FILE_PATH")
     filter_glob: StringProperty(default=f"*{SUFFIX}", options={"HIDDEN"})
 
 
-class SaveGraph(_GraphFile, OnGraph, _Browsing):
+class SaveGraph(_GraphFile, ToFile, OnGraph, Job):
     bl_idname = "motion_overlay.save_graph"
     bl_label = "Save Graph"
     bl_description = "Write the graph, with its skeleton and clips, to one file"
     bl_options = set()
 
-    def draw(self, context: Any) -> None:
-        """The options are the panel's."""
+    def suggested_name(self, context: Any) -> str:
+        return f"graph{SUFFIX}"
 
     def steps(self, context: Any) -> Steps[None]:
-        path = self.path(self.filepath)
+        path = self.path()
         graph = yield from self.graph(context)
-        self.tell(f"Wrote {save_graph(graph, bpy.path.ensure_ext(str(path), SUFFIX))}")
+        self.tell(f"Wrote {save_graph(graph, path).name}")
 
 
-class LoadGraph(_GraphFile, _Browsing):
+class LoadGraph(_GraphFile, OnFile, Job):
     bl_idname = "motion_overlay.load_graph"
     bl_label = "Load Graph"
     bl_description = "Open a saved graph. Its clips come in on a new armature, and take the place of the list"
 
     def steps(self, context: Any) -> Steps[None]:
-        path, panel = self.path(self.filepath), panel_of(context)
+        path, panel = self.path(), panel_of(context)
         graph = yield from in_thread(lambda _: load_graph(path))
         originals = graph.clips[: len(graph.clips) // (1 + graph.settings.mirror)]
         sources = yield from _imported(list(originals), context)

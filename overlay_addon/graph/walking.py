@@ -2,9 +2,8 @@
 
 import csv
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -21,6 +20,9 @@ from ...core.graph.settings import RANDOM_ONLY, GraphSettings, WalkSettings
 from ...core.graph.walking import Walk, random_walk, table_text, walk_along, walk_to
 from ..bridge import Source, Take, fitted_to, make_cyclic, scene_fps, write_action
 from ..bridge.ground import curve_points, ground_pose
+from ..bridge.inputs import note_inputs, spare_inputs
+from ..bridge.source import is_in_scene
+from ..browsing import ToFile, absolute
 from ..interface import Operator, named
 from ..jobs import Job, Steps, in_thread
 from ..pickers import name_property
@@ -31,40 +33,52 @@ from .building import OnGraph, describe, finished, graph_of
 from .settings import ARRIVE, GOALS, MARKERS, panel_of
 
 _TABLE = "motion_overlay_transitions"
+_OBJECTS = ("target", "curve", "start")
+_USED = {
+    "random": ("start",),
+    "target": ("target", "arrive_facing", "start"),
+    "curve": ("curve",),
+    "file": ("path_file",),
+}
 
 
 @dataclass(frozen=True)
 class Errand:
-    """Where to walk. Objects go by name, so that Make Again finds them where they are by then."""
+    """Where to walk. The target, the curve and the start are objects, read where they are when the walk is made."""
 
     goal: str = "random"
-    target: str = ""
+    target: Any = None
     arrive_facing: bool = False
-    curve: str = ""
+    curve: Any = None
     path_file: str = ""
-    start: str = ""
+    start: Any = None
 
     @classmethod
     def shown(cls, panel: Any) -> "Errand":
-        target, curve, start = (thing.name if thing else "" for thing in (panel.target, panel.curve, panel.start))
-        return cls(panel.goal, target, panel.arrive_facing, curve, panel.path_file, start)
+        return cls(**{field.name: getattr(panel, field.name) for field in fields(cls)})
+
+    def used(self) -> dict[str, Any]:
+        """The fields that the goal depends on."""
+        return {name: getattr(self, name) for name in ("goal", *_USED[self.goal])}
 
     def walker(self, armature: Any) -> Callable[..., Walk]:
         """From a graph, `settings` and `progress` to the walk. All that it needs of Blender has been read."""
+        for name, thing in self.used().items():
+            if name in _OBJECTS and thing and not is_in_scene(thing):
+                raise MotionError(f"The {name}, {thing.name}, is not in this scene. Pick another in the panel.")
         bpy.context.view_layer.update()
         if self.goal == "curve":
             if not self.curve:
                 raise MotionError("No curve is picked to walk along.")
-            return partial(walk_along, path=curve_points(named("objects", self.curve)))
+            return partial(walk_along, path=curve_points(self.curve))
         if self.goal == "file":
             if not self.path_file:
                 raise MotionError("No CSV file is picked to walk along.")
-            return partial(walk_along, path=read_ground_path(bpy.path.abspath(self.path_file)))
-        start, facing = ground_pose((named("objects", self.start) or armature).matrix_world)
+            return partial(walk_along, path=read_ground_path(absolute(self.path_file)))
+        start, facing = ground_pose((self.start or armature).matrix_world)
         if self.goal == "random":
             return partial(random_walk, start=start, start_facing=facing if self.start else None)
-        target = named("objects", self.target)
-        end, final = ground_pose(target.matrix_world if target else bpy.context.scene.cursor.matrix)
+        end, final = ground_pose(self.target.matrix_world if self.target else bpy.context.scene.cursor.matrix)
         arrival = final if self.arrive_facing else None
         return partial(walk_to, target=end, facing=arrival, start=start, start_facing=facing if self.start else None)
 
@@ -86,7 +100,7 @@ def walk_of(sources: list[Source], settings: WalkSettings, building: GraphSettin
     return replace(walk, clip=fitted_to(walk.clip, at_origin)[0]), graph, takes
 
 
-def _bake(sources: list[Source], settings: WalkSettings, building: dict[str, Any], errand: dict[str, Any]) -> Any:
+def _bake(sources: list[Source], settings: WalkSettings, building: dict[str, Any], **errand: Any) -> Any:
     work = walk_of(sources, settings, GraphSettings(**building), Errand(**errand))
     walk, graph, takes = _ready.pop() if _ready else finished(work)
     held = np.full(len(walk.clip), takes[0].clip.start)  # whatever else the first action animates stays as it starts
@@ -96,6 +110,8 @@ def _bake(sources: list[Source], settings: WalkSettings, building: dict[str, Any
     text = bpy.data.texts.new(f"{action.name} transitions.csv")
     text.write(table_text(_in_scene_frames(walk, graph, takes)))
     action[_TABLE] = text
+    if errand["goal"] == "file":
+        note_inputs(action, [absolute(errand["path_file"])])
     return action
 
 
@@ -157,7 +173,8 @@ class BakeWalk(OnGraph, Job):
         panel, given = panel_of(context), list(self.properties.keys())
         implied = {"target": "target", "curve": "curve", "path_file": "file"}
         errand = replace(Errand.shown(panel), goal=next((implied[n] for n in given if n in implied), panel.goal))
-        errand = replace(errand, **{name: getattr(self, name) for name in vars(errand) if name in given})
+        asked = {name: getattr(self, name) for name in vars(errand) if name in given}
+        errand = replace(errand, **asked | {name: named("objects", asked[name]) for name in _OBJECTS if name in asked})
         if errand.goal != "random" and (unused := [name for name in RANDOM_ONLY if name in given]):
             raise MotionError(f"{unused[0]} is for a random walk. Leave it out with a target, curve or file.")
         settings = WalkSettings(**values_of(panel, WalkSettings) | given_values(self, WalkSettings))
@@ -165,7 +182,7 @@ class BakeWalk(OnGraph, Job):
         baked = yield from walk_of(sources, settings, building, errand)
         try:
             _ready.append(baked)
-            WALK.make(sources, settings, building=asdict(building), errand=asdict(errand))
+            WALK.make(sources, settings, building=asdict(building), **errand.used())
         finally:
             _ready.clear()
         describe(panel, baked[1])
@@ -173,30 +190,22 @@ class BakeWalk(OnGraph, Job):
         self.tell(f"Made {panel.result.name}", [*baked[1].warnings, *baked[0].warnings])
 
 
-class SaveTable(Operator):
+class SaveTable(ToFile, Operator):
     bl_idname = "motion_overlay.save_transitions"
     bl_label = "Save Table"
     bl_description = "Write the walk's transitions to a CSV file. The Text Editor shows them too"
     bl_options = set()
 
-    filepath: StringProperty(name="File", description="The CSV file to write", subtype="FILE_PATH")
     filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
     result: name_property("Walk", "The name of the action. The one made last unless given")
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        self.filepath = self.filepath or "transitions.csv"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def draw(self, context: Any) -> None:
-        """There is nothing to choose but the file."""
+    def suggested_name(self, context: Any) -> str:
+        return "transitions.csv"
 
     def run(self, context: Any) -> None:
         if not (table := table_of(named("actions", self.result) or panel_of(context).result)):
             raise MotionError("There is no table of transitions. Bake a walk first.")
-        if not self.filepath:
-            raise MotionError("No file name was given.")
-        path = Path(bpy.path.ensure_ext(bpy.path.abspath(self.filepath), ".csv"))
+        spare_inputs([path := self.path()])
         write_texts({path: table.as_string()})
         self.tell(f"Wrote {path}")
 

@@ -10,6 +10,7 @@ from ...core import CycleSettings, MotionError, find_cycles
 from ...core.loops.finding import FACTORS, next_with
 from ...core.motion.options import options_of
 from ..bridge import assign, read_take
+from ..bridge.source import check_in_scene
 from ..interface import Operator
 from ..jobs import Job, Steps, in_thread
 from ..pickers import name_property
@@ -52,6 +53,7 @@ class StepCycle(_OnList):
     bl_idname = "motion_overlay.step_cycle"
     bl_label = "Next Cycle by Factor"
     bl_description = "Choose the next cycle in the list that has more, or less, of a factor"
+    bl_options = {"UNDO", "INTERNAL"}
 
     factor: EnumProperty(
         name="Factor",
@@ -81,29 +83,30 @@ class SetCycleEnd(Operator):
     bl_idname = "motion_overlay.set_cycle_end"
     bl_label = "Set from Current Frame"
     bl_description = "Start or end the cycle at the current frame. An end that is not set is searched for"
+    bl_options = {"UNDO", "INTERNAL"}
 
     end: EnumProperty(
         name="End",
         description="Which end of the cycle to set",
-        items=[("START", "Start", ""), ("END", "End", ""), ("CLEAR", "Clear", "Search for both ends again")],
+        items=[("start", "Start", ""), ("end", "End", ""), ("clear", "Clear", "Search for both ends again")],
     )
 
     @classmethod
     def description(cls, context: Any, given: Any) -> str:
-        return "Search for both ends again" if given.end == "CLEAR" else cls.bl_description
+        return "Search for both ends again" if given.end == "clear" else cls.bl_description
 
     def run(self, context: Any) -> None:
         panel = context.scene.motion_overlay_loops
-        take, span = read_take(panel.picked()), [0.0, 0.0] if self.end == "CLEAR" else list(panel.range)
-        if self.end != "CLEAR":
+        take, span = read_take(panel.picked()), [0.0, 0.0] if self.end == "clear" else list(panel.range)
+        if self.end != "clear":
             frame = context.scene.frame_current_final
             if not take.frames[0] - 1 < frame < take.frames[-1] + 1:
                 raise MotionError(
                     f"Frame {frame:g} is outside {panel.source.name}, which ends at {take.frames[-1]:.0f}."
                 )
-            span[self.end == "END"] = max(take.time_at(frame), 1e-6)  # 0 would leave the end open
+            span[self.end == "end"] = max(take.time_at(frame), 1e-6)  # 0 would leave the end open
             if span[1] and span[1] <= span[0]:
-                span[self.end == "START"] = 0
+                span[self.end == "start"] = 0
         values: dict[str, Any] = values_of(panel, CycleSettings) | {"range": tuple(end or None for end in span)}
         panel.list_cycles(find_cycles(take.clip, CycleSettings(**values)), take)
         panel.range = span
@@ -113,6 +116,7 @@ class PreviewCycle(_OnList):
     bl_idname = "motion_overlay.preview_cycle"
     bl_label = "Preview"
     bl_description = "Play the chosen cycle on repeat, as captured. Press again to get your preview range back"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: Any) -> None:
         panel, screen = context.scene.motion_overlay_loops, None if bpy.app.background else context.screen
@@ -120,6 +124,7 @@ class PreviewCycle(_OnList):
             panel.stop_preview(context.scene)
         else:
             source = panel.picked()
+            check_in_scene(source.armature)
             assign(source.armature, source.action, source.slot)
             panel.start_preview(context.scene)
         if screen and screen.is_animation_playing != panel.previewing:

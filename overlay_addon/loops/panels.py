@@ -84,10 +84,10 @@ class SearchPanel(_Options):
         column.prop(panel, "longest")
         row = layout.row(align=True)
         row.enabled = bool(panel.source)
-        for end, second in zip(("START", "END"), panel.range, strict=True):
+        for end, second in zip(("start", "end"), panel.range, strict=True):
             text = f"{end.title()} {second:.2f} s" if second else f"Set {end.title()}"
             row.operator(SetCycleEnd.bl_idname, text=text, depress=bool(second)).end = end
-        row.operator(SetCycleEnd.bl_idname, text="", icon="X").end = "CLEAR"
+        row.operator(SetCycleEnd.bl_idname, text="", icon="X").end = "clear"
 
 
 class BakePanel(_Options):

@@ -11,6 +11,7 @@ from ..bridge import key_path
 from ..interface import Operator
 from .operators import OnResult
 from .recipe import compute, overlay_ingredients
+from .settings import VERSION
 
 CLOUDS = "Overlay Point Clouds"
 _COLOURS = {"Base": (0.05, 0.35, 1.0, 1.0), "Overlay": (1.0, 0.35, 0.02, 1.0)}
@@ -32,7 +33,7 @@ class TogglePointClouds(OnResult, Operator):
             return
         result, take = compute(*overlay_ingredients(self.chosen_result(context)))
         group = bpy.data.collections.new(CLOUDS)
-        group[CLOUDS] = True
+        group[CLOUDS] = VERSION
         context.scene.collection.children.link(group)
         for name, cloud in zip(_COLOURS, point_clouds(result), strict=True):
             size = np.linalg.norm(np.ptp(cloud[0], axis=0)) / context.scene.unit_settings.scale_length
@@ -40,7 +41,7 @@ class TogglePointClouds(OnResult, Operator):
             for path in cloud.swapaxes(0, 1):
                 point = bpy.data.objects.new(ball.name, ball)
                 point.color, point.show_in_front, point.hide_select = _COLOURS[name], True, True
-                point[CLOUDS] = True
+                point[CLOUDS] = VERSION
                 group.objects.link(point)
                 key_path(point, path, take.frames[0], take.clip.fps)
 
@@ -66,7 +67,7 @@ def _remove(group: Any) -> None:
 
 
 class MakeCostImage(OnResult, Operator):
-    bl_idname = "motion_overlay.cost_image"
+    bl_idname = "motion_overlay.draw_time_warp"
     bl_label = "Time Warp Image"
     bl_description = (
         "Draw how unlike the legs are at each pair of moments, with the path taken in orange. "

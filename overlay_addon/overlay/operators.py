@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import IntProperty
 
 from ...core import MotionError, OverlaySettings
-from ..interface import Operator, named
+from ..interface import Operator, named, remove_row
 from ..pickers import name_property, picked_source
 from ..properties import given_values, with_options
 from .recipe import OVERLAY, make, recall
@@ -63,6 +63,7 @@ class RecallOverlay(OnResult, Operator):
     bl_idname = "motion_overlay.recall_overlay"
     bl_label = "Recall"
     bl_description = "Put this overlay's sources and settings back into the panel"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: Any) -> None:
         result = self.chosen_result(context)
@@ -74,6 +75,7 @@ class StackOverlay(OnResult, Operator):
     bl_idname = "motion_overlay.stack_overlay"
     bl_label = "Stack Another"
     bl_description = "Make this overlay the base, to put a second action on other parts of the body"
+    bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: Any) -> None:
         result, panel = self.chosen_result(context), context.scene.motion_overlay
@@ -82,9 +84,10 @@ class StackOverlay(OnResult, Operator):
 
 
 class AddBones(Operator):
-    bl_idname = "motion_overlay.add_bones"
+    bl_idname = "motion_overlay.add_overlay_bones"
     bl_label = "Add Selected Bones"
     bl_description = "Add the active armature's selected bones to those that the action moves"
+    bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -105,7 +108,7 @@ def selected_bones(context: Any) -> list[str]:
 
 
 class RemoveBone(Operator):
-    bl_idname = "motion_overlay.remove_bone"
+    bl_idname = "motion_overlay.remove_overlay_bone"
     bl_label = "Remove Bone"
     bl_description = "Leave this bone to the base"
     bl_options = {"UNDO", "INTERNAL"}
@@ -113,7 +116,7 @@ class RemoveBone(Operator):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        context.scene.motion_overlay.bones.remove(self.index)
+        remove_row(context.scene.motion_overlay.bones, self.index)
 
 
 CLASSES = [MakeOverlay, RecallOverlay, StackOverlay, AddBones, RemoveBone]

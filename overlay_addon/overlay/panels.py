@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..interface import Panel, paragraphs
+from ..interface import Panel, paragraphs, scene_obstacle
 from ..pickers import draw_picker
 from ..recipes import draw_result
 from .diagnostics import MakeCostImage, TogglePointClouds, shown_clouds
@@ -16,6 +16,7 @@ class OverlayPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, context.scene.motion_overlay
+        paragraphs(layout, context, filter(None, [scene_obstacle(context.scene)]), "ERROR")
         if not context.blend_data.actions:
             paragraphs(layout, context, ["Start with a walk and an action."], "INFO")
             layout.operator("motion_overlay.import_motion", icon="IMPORT")

@@ -24,7 +24,8 @@ _ROLE = "motion_overlay_paths"
 
 
 def take_in_range(scene: Any, armature: Any) -> Take:
-    return take_within(with_rotation_orders(read_take(playing_source(armature), lead_in=True)), *frame_range(scene))
+    take = read_take(playing_source(armature), lead_in=True, needs_roles=False)
+    return take_within(with_rotation_orders(take), *frame_range(scene))
 
 
 def interpolated(take: Take, settings: InterpolationSettings) -> Interpolation:
@@ -35,9 +36,9 @@ def interpolated(take: Take, settings: InterpolationSettings) -> Interpolation:
 def points_of(armature: Any) -> list[tuple[str, str, str]]:
     """The name, kind and target of each marker, end effector and joint."""
     bones = armature.data.bones
-    entries = [(name, "MARKER", thing.name) for name, thing in markers_of(armature).items()]
-    entries += [(f"{bone.name} End", "END", bone.name) for bone in bones if not bone.children]
-    entries += [(bone.name, "JOINT", bone.name) for bone in bones]
+    entries = [(name, "marker", thing.name) for name, thing in markers_of(armature).items()]
+    entries += [(f"{bone.name} End", "end", bone.name) for bone in bones if not bone.children]
+    entries += [(bone.name, "joint", bone.name) for bone in bones]
     names = unique_names(name for name, _, _ in entries[::-1])[::-1]  # so that a joint keeps its name
     return [(name, kind, target) for name, (_, kind, target) in zip(names, entries, strict=True)]
 
@@ -88,10 +89,10 @@ def _draw(scene: Any, take: Take) -> list[Any]:
 
 
 def _marker(take: Take, point: Any) -> Marker:
-    if point.kind == "MARKER":
+    if point.kind == "marker":
         thing = bpy.data.objects[point.target]
         return marker_on(take, point.name, thing.parent_bone, place_on_bone(thing))
-    if point.kind == "END":
+    if point.kind == "end":
         return end_marker(take, point.name, point.target)
     return Marker(point.name, point.target, np.zeros(3))
 
@@ -126,13 +127,13 @@ def _object(scene: Any, motion: str, part: str) -> Any:
         group[_ROLE] = VERSION
         scene.collection.children.link(group)
     for thing in group.objects:
-        if thing.get(_ROLE) == role and (part == "Paths" or thing.modifiers):
+        if thing.get(_ROLE, {}).get("role") == role and (part == "Paths" or thing.modifiers):
             return thing
     material = bpy.data.materials.new(name)
     if part == "Paths":
         thing = bpy.data.objects.new(name, shapes.new_curve(name, material))
     else:
         thing = shapes.new_figure(name, material)
-    thing[_ROLE], thing.hide_select = role, True
+    thing[_ROLE], thing.hide_select = {"version": VERSION, "role": role}, True
     group.objects.link(thing)
     return thing

@@ -7,14 +7,16 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 
-from ...core import FileError, MotionError, WriteSettings
+from ...core import MotionError, WriteSettings
 from ...core.formats.markers import Marker, named_apart, read_markers, write_markers
 from ...core.motion.errors import suggestion
 from ...core.motion.skeleton import unique_names
 from ...core.paths.saving import write_marker_paths
 from ..bridge import Take, read_take, with_file_names
+from ..bridge.inputs import note_inputs, spare_inputs
 from ..bridge.points import marker_on, place_on_bone, to_offset, to_place
 from ..bridge.spans import playing_source
+from ..browsing import OnFile, ToFile
 from ..interface import Operator
 from ..properties import values_of, with_options
 from .display import take_in_range
@@ -24,23 +26,6 @@ from .shapes import discard
 from .watching import catch_up
 
 _FORMATS = [(".trc", "TRC", "For OpenSim and other motion analysis programs"), (".csv", "CSV", "For spreadsheets")]
-
-
-class _OnFile(OnArmature):
-    filepath: StringProperty(name="File", description="The file", subtype="FILE_PATH", options={"SKIP_SAVE"})
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        self.filepath = self.filepath or self.suggested_name()
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
-    def suggested_name(self) -> str:
-        return ""
-
-    def path(self) -> Path:
-        if not self.filepath:
-            raise FileError("No file was chosen.")
-        return Path(bpy.path.abspath(self.filepath))
 
 
 class _OnSet(OnArmature):
@@ -56,7 +41,7 @@ class _OnSet(OnArmature):
         return sets[self.set_name] if self.set_name else markers_of(armature)
 
 
-class LoadMarkers(_OnFile, Operator):
+class LoadMarkers(OnFile, OnArmature, Operator):
     bl_idname = "motion_overlay.load_markers"
     bl_label = "Load Markers"
     bl_description = "Add a set of markers from each file: a name, a joint and an offset on each line"
@@ -66,7 +51,7 @@ class LoadMarkers(_OnFile, Operator):
 
     def run(self, context: Any) -> None:
         armature = self.chosen(context)
-        rest = Take.at_rest(armature, 0)
+        rest = Take.at_rest(armature, 0, needs_roles=False)
         skeleton = with_file_names(rest.clip, armature).skeleton
         chosen = [Path(bpy.path.abspath(self.directory), file.name) for file in self.files if file.name]
         sets = {path: read_markers(path, skeleton) for path in chosen or [self.path()]}
@@ -77,7 +62,9 @@ class LoadMarkers(_OnFile, Operator):
             for marker in markers:
                 joint = skeleton.index(marker.joint)
                 places[marker.name] = rest.rig.bones[joint].name, to_place(rest.rig, joint, marker.offset)
-            made += add_markers(rest.rig, unique_names([*sets_of(armature), path.stem])[-1], places)
+            for thing in add_markers(rest.rig, unique_names([*sets_of(armature), path.stem])[-1], places):
+                note_inputs(thing, [path])
+                made.append(thing)
             warnings += renamed
         show(context, armature, made)
         self.tell(f"Markers loaded: {len(made)}", warnings)
@@ -97,7 +84,7 @@ class AddMarker(OnArmature, Operator):
 
     def run(self, context: Any) -> None:
         armature = self.chosen(context)
-        rig, active = Take.at_rest(armature, 0).rig, armature.data.bones.active
+        rig, active = Take.at_rest(armature, 0, needs_roles=False).rig, armature.data.bones.active
         if not (self.bone or active):
             raise MotionError(f"{armature.name} has no active bone. Click one in Pose Mode.")
         bone = rig.bones[rig.skeleton.index(self.bone or active.name)].name
@@ -120,7 +107,7 @@ class ClearMarkers(_OnSet, Operator):
         self.tell(f"Markers removed: {len(markers)}")
 
 
-class SaveMarkers(_OnFile, _OnSet, Operator):
+class SaveMarkers(OnFile, _OnSet, Operator):
     bl_idname = "motion_overlay.save_markers"
     bl_label = "Save Marker File"
     bl_description = "Write these markers' names, joints and offsets, to load them on another clip"
@@ -128,49 +115,50 @@ class SaveMarkers(_OnFile, _OnSet, Operator):
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
-    def suggested_name(self) -> str:
+    def suggested_name(self, context: Any) -> str:
         return f"{bpy.path.clean_name(self.set_name or 'markers')}.txt"
 
     def run(self, context: Any) -> None:
         armature, path = self.chosen(context), self.path()
-        rest, markers = Take.at_rest(armature, 0), []
+        rest, markers = Take.at_rest(armature, 0, needs_roles=False), []
         skeleton = with_file_names(rest.clip, armature).skeleton
         for name, thing in self.markers(armature).items():
             joint = rest.clip.skeleton.index(thing.parent_bone)
             markers.append(Marker(name, skeleton.names[joint], to_offset(rest.rig, joint, place_on_bone(thing))))
+        spare_inputs([path], saving=markers_of(armature).values())
         write_markers(markers, path, skeleton.conventions.up)
         self.tell(f"Wrote {path.name}")
 
 
 @with_options(WriteSettings)
-class ExportMarkerPaths(_OnFile, _OnSet, Operator):
+class ExportMarkerPaths(ToFile, _OnSet, Operator):
     bl_idname = "motion_overlay.export_marker_paths"
     bl_label = "Export Paths"
     bl_description = "Write where every marker is in every frame of the action, as TRC or CSV"
     bl_options = {"PRESET"}
 
     filter_glob: StringProperty(default="*.trc;*.csv", options={"HIDDEN"})
-    check_existing: BoolProperty(default=True, options={"HIDDEN"})
     format: EnumProperty(name="Format", description="The format, for a file name that does not say", items=_FORMATS)
     range_only: BoolProperty(name="Range Only", description="Write only the preview range, or else the scene's range")
 
-    def suggested_name(self) -> str:
+    def suggested_name(self, context: Any) -> str:
         return f"markers{self.format}"
 
-    def check(self, context: Any) -> bool:
-        """Keeps the name in the file browser in step with the format."""
-        path = Path(self.filepath)
-        is_stale = path.suffix.lower() in {".trc", ".csv"} - {self.format}
-        if is_stale:
-            self.filepath = str(path.with_suffix(self.format))
-        return is_stale
+    def draw(self, context: Any) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("format", "range_only", "fps", "out_scale", "out_up"):
+            layout.prop(self, name)
 
     def run(self, context: Any) -> None:
         armature, path = self.chosen(context), self.path()
         things = self.markers(armature)
-        take = take_in_range(context.scene, armature) if self.range_only else read_take(playing_source(armature))
+        spare_inputs([path])
+        if self.range_only:
+            take = take_in_range(context.scene, armature)
+        else:
+            take = read_take(playing_source(armature), needs_roles=False)
         markers = [marker_on(take, name, thing.parent_bone, place_on_bone(thing)) for name, thing in things.items()]
-        path = path if path.suffix.lower() in (".trc", ".csv") else path.with_name(path.name + self.format)
         contents = write_marker_paths(take.clip, markers, path, WriteSettings(**values_of(self, WriteSettings)))
         self.tell(f"Wrote {path.name}: {contents}")
 

@@ -20,10 +20,10 @@ from .settings import KINDS, frame_range, needed_armature
 from .watching import catch_up
 
 _CHOICES = [
-    ("ALL", "All", "Every point"),
-    ("NONE", "None", "No point"),
+    ("all", "All", "Every point"),
+    ("none", "None", "No point"),
     *(kind[:3] for kind in KINDS),
-    ("BONES", "Selected Bones", "The bones that are selected in Pose Mode"),
+    ("bones", "Selected Bones", "The bones that are selected in Pose Mode"),
 ]
 
 
@@ -48,7 +48,7 @@ def show(context: Any, armature: Any, markers: Collection[Any] = ()) -> None:
     list_points(settings)
     names = {marker.name for marker in markers}
     for point in settings.points:
-        point.show |= point.kind == "MARKER" and point.target in names
+        point.show |= point.kind == "marker" and point.target in names
     catch_up(context.scene)
 
 
@@ -73,7 +73,7 @@ class ShowPaths(OnArmature, Operator):
         show(context, armature)
         if wanted or not any(point.show for point in settings.points):
             for point in settings.points:
-                point.show = point.name in wanted if wanted else point.kind == "END"
+                point.show = point.name in wanted if wanted else point.kind == "end"
         catch_up(context.scene)
         self.tell(f"Paths of {settings.summary or armature.name}", [settings.problem] if settings.problem else [])
 
@@ -98,23 +98,24 @@ class TickPoints(_OnList):
     bl_idname = "motion_overlay.tick_points"
     bl_label = "Tick"
     bl_description = "Show the paths of a whole group of points"
+    bl_options = {"UNDO", "INTERNAL"}
 
     which: EnumProperty(name="Points", description="The points whose paths are shown", items=_CHOICES)
 
     def run(self, context: Any) -> None:
         settings = context.scene.motion_overlay_paths
         bones = selected_bones(context) if context.view_layer.objects.active == settings.armature else []
-        if self.which == "BONES" and not bones:
+        if self.which == "bones" and not bones:
             raise MotionError(f"No bone of {settings.armature.name} is selected. Select some in Pose Mode.")
         list_points(settings)
         for point in settings.points:
-            is_selected = self.which == "BONES" and point.kind != "MARKER" and point.target in bones
-            point.show = is_selected or self.which in ("ALL", point.kind)
+            is_selected = self.which == "bones" and point.kind != "marker" and point.target in bones
+            point.show = is_selected or self.which in ("all", point.kind)
         catch_up(context.scene)
 
 
 def _bake(sources: list[Source], settings: InterpolationSettings, frames: list[int]) -> Any:
-    take = take_within(with_rotation_orders(read_take(sources[0], lead_in=True)), *frames)
+    take = take_within(with_rotation_orders(read_take(sources[0], lead_in=True, needs_roles=False)), *frames)
     result = interpolated(take, settings)
     span = f"frames {take.frames[0]:.0f} to {take.frames[-1]:.0f}"
     return write_action(

@@ -21,9 +21,9 @@ VERSION = 1
 
 MOTIONS = {"keyed": ("Keyed Motion", "The action as it is"), **METHODS}
 KINDS = [
-    ("JOINT", "Joints", "The head of each bone", "BONE_DATA", 0),
-    ("END", "End Effectors", "The tip of each chain of bones", "HANDLE_VECTOR", 1),
-    ("MARKER", "Markers", "Points fixed to bones", "EMPTY_AXIS", 2),
+    ("joint", "Joints", "The head of each bone", "BONE_DATA", 0),
+    ("end", "End Effectors", "The tip of each chain of bones", "HANDLE_VECTOR", 1),
+    ("marker", "Markers", "Points fixed to bones", "EMPTY_AXIS", 2),
 ]
 _COLOURS = {
     "keyed": (1.0, 0.62, 0.03),
@@ -79,7 +79,7 @@ def _catch_up(settings: Any, context: Any) -> None:
 
 
 class PathSettings(bpy.types.PropertyGroup):
-    version: IntProperty(options={"HIDDEN"})
+    version: IntProperty(default=VERSION, options={"HIDDEN"})
     armature: PointerProperty(
         type=bpy.types.Object,
         name="Armature",

@@ -30,6 +30,8 @@ class CheckPhysics(_OnAction):
 
     against: name_property("Against", "The name of an action that it was made from")
     also_against: name_property("Also Against", "The name of another")
+    against_armature: name_property("Its Armature", "The name of the armature that it is for, if that is not clear")
+    also_against_armature: name_property("The Other's Armature", "The name of the armature that the other is for")
     use_sources: BoolProperty(
         name="Against Its Sources", description="As in the panel, unless given", default=True, options={"SKIP_SAVE"}
     )
@@ -52,7 +54,7 @@ class CheckPhysics(_OnAction):
         if not (given or (self if self.properties.is_property_set("use_sources") else panel).use_sources):
             return []
         if names := given or [name for name in _PICKERS if getattr(panel, name)]:
-            return [picked_source(panel, name, getattr(self, name), "", "No source is picked.") for name in names]
+            return [picked_source(panel, n, getattr(self, n), getattr(self, f"{n}_armature"), "") for n in names]
         try:
             return ingredients(action)[0] if action.motion_overlay_recipe.version else []
         except MotionError as fault:

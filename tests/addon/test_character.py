@@ -1,13 +1,15 @@
 import json
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
 
 from motion_overlay.core import sample, write
 from motion_overlay.core.body import landmarks
-from motion_overlay.core.body.bone_map import bone_map
+from motion_overlay.core.body.bone_map import ARM, bone_map
 from motion_overlay.core.body.humanoid import humanoid
+from motion_overlay.core.formats.bone_maps import write_bone_map
 from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import dot, length, unit
 from motion_overlay.core.overlay.retargeting import retarget_clip
@@ -16,6 +18,7 @@ from scenes import action_of, assert_plays, bpy, character, curves, evaluated, e
 from support import mocap, placed
 
 from motion_overlay.overlay_addon.bridge import assign, new_armature, note_of  # isort: skip
+from motion_overlay.overlay_addon.bridge.stored import stored_bone_map  # isort: skip
 
 WALKS = {
     "AnimationLibrary_Godot_Standard.gltf": "Walk_Loop",
@@ -46,7 +49,7 @@ def own_rig(files, family="unreal"):
     """An armature with a root bone and twist bones, playing the sample walk."""
     imported(files / "walk.bvh")
     armature = new_armature(rig(family, 0.7)[0].skeleton, "Hero")
-    ops.retarget(character="Hero", action="walk")
+    ops.retarget(character="Hero", source="walk")
     return armature
 
 
@@ -86,9 +89,9 @@ def test_a_drink_on_a_characters_walk_survives_export(name, suffix, scene, tmp_p
 @pytest.mark.parametrize("suffix", [".glb", ".fbx"])
 def test_only_the_listed_actions_are_exported_and_the_scene_is_left_alone(files, scene, tmp_path, suffix):
     armature = own_rig(files)
-    ops.list_action()
+    ops.add_exported_action()
     ops.convert_travel(to="in-place")
-    ops.list_action()
+    ops.add_exported_action()
     scene.motion_overlay_character.exported[0].action.name, action_of(armature).name = "Go", "Stay"
     bpy.ops.object.mode_set(mode="POSE")
     scene.frame_set(9)
@@ -104,7 +107,7 @@ def test_a_failed_export_leaves_nothing(files, tmp_path):
     own_rig(files)
     (tmp_path / "taken.glb").mkdir()
     before = everything()
-    for name, message in (("taken.glb", "is a folder"), ("hero.obj", "not a .glb")):
+    for name, message in (("taken.glb", "is a folder"), ("taken.glb/../" + "x" * 300, "Cannot write")):
         with pytest.raises(RuntimeError, match=message):
             ops.export_for_game(filepath=str(tmp_path / name))
     assert everything() == before
@@ -150,7 +153,7 @@ def test_travel_on_the_object_stays_on_the_object():
 def test_a_sprint_in_place_gets_its_travel():
     armature = walker("AnimationLibrary_Godot_Standard.gltf")
     sprint = next(action for action in bpy.data.actions if action.name.startswith("Sprint_Loop"))
-    ops.convert_travel(character=armature.name, action=sprint.name, to="root-motion")
+    ops.convert_travel(character=armature.name, source=sprint.name, to="root-motion")
     clip = take_of(armature).clip
     assert 5 < (clip.positions[0, 0, 1] - clip.positions[-1, 0, 1]) / clip.duration < 11
 
@@ -205,6 +208,28 @@ def test_the_map_is_found_corrected_kept_saved_and_loaded(files, tmp_path):
     assert armature.data.motion_overlay_map.left_shin == "calf_l"
 
 
+def test_a_map_with_swapped_arms_is_refused_and_the_old_one_kept(files, tmp_path):
+    armature = imported(files / "walk.bvh")
+    ops.find_bones()
+    bones = stored_bone_map(armature)
+    swapped = {f"{a}_{part}": bones[f"{b}_{part}"] for a, b in permutations(("left", "right")) for part in ARM}
+    with pytest.raises(RuntimeError, match="left arm is on the side of the right leg"):
+        ops.load_bone_map(filepath=str(write_bone_map(bones | swapped, tmp_path / "swapped.json")))
+    assert stored_bone_map(armature) == bones
+
+
+def test_a_stale_map_stops_only_what_needs_it(files, tmp_path):
+    armature = imported(files / "walk.bvh")
+    ops.find_bones()
+    armature.data.bones["LeftLeg"].name = "Shin"
+    with pytest.raises(RuntimeError, match="Correct it under Character > Bone Map"):
+        ops.mirror()
+    ops.export_motion(filepath=str(tmp_path / "out.bvh"))
+    ops.export_for_game(filepath=str(tmp_path / "out.glb"))
+    assert ops.show_paths(points="Shin") == {"FINISHED"}
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["out.bvh", "out.glb"]
+
+
 def test_stacking_makes_the_overlay_the_next_base(files, scene, tmp_path):
     armature = imported(files / "walk.bvh")
     imported(write(replace(sample("wave"), name="wave"), tmp_path / "wave.bvh")[0])
@@ -237,7 +262,9 @@ def test_shape_keys_and_pose_markers_follow_a_result_and_only_chosen_ones_are_ex
     assert (face.action, [(m.name, m.frame) for m in result.pose_markers]) == (result, [("step", 20)])
     armature.data.pose_position = "REST"
     ops.export_for_game(filepath=str(tmp_path / "hero.gltf"), character=armature.name)
-    (animation,) = json.loads((tmp_path / "hero.gltf").read_text())["animations"]
+    written = json.loads((tmp_path / "hero.gltf").read_text())
+    (animation,) = written["animations"]
+    assert [each["name"] for each in written["meshes"]] == [mesh.data.name] == ["walk Mannequin"]
     assert (animation["name"], armature.data.pose_position) == ("walk_drink", "REST")
     assert "weights" in {channel["target"]["path"] for channel in animation["channels"]}
     assert np.ptp(take_of(reimported(tmp_path / "hero.gltf", 24)).clip.positions, axis=0).max() > 3
@@ -248,7 +275,7 @@ def test_retarget_stands_on_the_floor_whatever_the_character_was_doing(files, tm
     armature = imported(
         write(placed(sample("wave")[:30], quat.about("Z", 0.5), (0, 0, 0.8)), tmp_path / "aloft.bvh")[0], up="y"
     )
-    ops.retarget(character=armature.name, action="walk")
+    ops.retarget(character=armature.name, source="walk")
     clip = humanoid(take_of(armature).clip)
     assert landmarks.feet(clip)[..., 2].min() == pytest.approx(0.02, abs=0.04)
     assert abs(landmarks.facing(clip).mean()) < 0.05

@@ -80,7 +80,7 @@ def test_a_random_walk_is_the_apis_with_its_table_and_markers(panel, scene, tmp_
 
 
 def test_the_graph_is_reused_until_its_clips_or_settings_change(panel, builds):
-    assert ops.build_graph() == ops.walk() == ops.graph_image() == DONE
+    assert ops.build_graph() == ops.walk() == ops.draw_distance_matrix() == DONE
     assert len(builds) == 1 and "walk_left: " in panel.summary and panel.image.size[0] == 1024
     panel.arms = 0.5
     ops.build_graph()
@@ -89,18 +89,44 @@ def test_the_graph_is_reused_until_its_clips_or_settings_change(panel, builds):
     assert len(builds) == 3
 
 
-def test_to_an_object_and_again_after_it_moves_and_to_the_cursor(panel, scene):
+def test_to_an_object_and_again_after_it_is_moved_and_renamed_and_to_the_cursor(panel, scene):
     rig(panel).location = (1, 1, 0)
     target = empty("Door", (6, -2, 0), np.pi / 2)
     assert ops.walk(target="Door", arrive_facing=True) == DONE
     np.testing.assert_allclose(hips_at_ends(panel), [(1, 1), (6, -2)], atol=0.01)
     assert np.sin(landmarks.facing(take_of(rig(panel)).clip)[-1]) > 0.97
-    target.location.x = 8
+    target.location.x, target.name = 8, "Gate"
+    empty("Door", (3, 3, 0))
     assert ops.make_again(result=panel.result.name) == DONE
     assert ground_track(take_of(rig(panel)).clip)[-1] == pytest.approx(8 - 2j, abs=0.01)
     panel.goal, panel.start, scene.cursor.location = "target", empty("Start", (0, 3, 0)), (0, -2, 0)
     assert ops.walk() == DONE
     np.testing.assert_allclose(hips_at_ends(panel), [(0, 3), (0, -2)], atol=0.01)
+
+
+def test_a_walk_is_not_made_again_along_a_curve_with_modifiers_or_a_deleted_one(panel, scene):
+    bpy.ops.curve.primitive_bezier_circle_add(radius=3)
+    circle = bpy.context.view_layer.objects.active
+    ops.walk(curve=circle.name)
+    circle.name = "Round"
+    changes = {
+        "Round has modifiers": lambda: circle.modifiers.new("Array", "ARRAY"),
+        "Round, is not in this scene": lambda: scene.collection.objects.unlink(circle),
+        "The curve that .* has been deleted": lambda: bpy.data.objects.remove(circle),
+    }
+    for message, change in changes.items():
+        change()
+        with pytest.raises(RuntimeError, match=message):
+            ops.make_again(result=panel.result.name)
+
+
+def test_a_stance_that_no_clip_has_or_that_is_not_used_is_warned_of(panel):
+    empty("Door", (0, -3, 0))
+    for stance, warnings in (("forward", ""), ("backward", "None of the clips goes backward.")):
+        ops.walk(target="Door", stance=stance)
+        assert panel.result.motion_overlay.warnings == warnings
+    ops.walk(stance="sideways")
+    assert "was not used" in panel.result.motion_overlay.warnings
 
 
 def test_along_a_bevelled_circle_and_a_csv_path(panel, tmp_path):
@@ -148,7 +174,7 @@ def test_filling_and_emptying_the_list(panel):
     assert not ops.remove_graph_clip.poll()
     with pytest.raises(RuntimeError, match="has no clips"):
         ops.walk()
-    assert ops.add_graph_clip() == ops.add_armature_clips() == DONE
+    assert ops.add_graph_clip() == ops.add_graph_armature() == DONE
     assert [entry.action.name for entry in panel.clips] == list(NAMES)
 
 

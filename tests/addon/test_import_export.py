@@ -135,7 +135,7 @@ def test_bad_export_names_the_cause(files, tmp_path):
     with pytest.raises(RuntimeError, match="walk has no action"):
         ops.export_motion(filepath=out)
     with pytest.raises(RuntimeError, match="Did you mean 'walk'"):
-        ops.export_motion(filepath=out, action="wakl")
+        ops.export_motion(filepath=out, source="wakl")
     assert not list(tmp_path.iterdir())
 
 

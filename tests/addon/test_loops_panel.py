@@ -69,16 +69,16 @@ def test_more_and_less(panel):
 
 def test_ends_from_the_current_frame(scene, panel):
     scene.frame_set(13)
-    ops.set_cycle_end(end="START")
+    ops.set_cycle_end(end="start")
     assert {row.first_frame for row in panel.found} == {13}
     scene.frame_set(31)
-    ops.set_cycle_end(end="END")
+    ops.set_cycle_end(end="end")
     assert [(row.first_frame, row.last_frame) for row in panel.found] == [(13, 31)]
-    ops.set_cycle_end(end="CLEAR")
+    ops.set_cycle_end(end="clear")
     assert len({row.first_frame for row in panel.found}) > 1
     scene.frame_set(200)
     with pytest.raises(RuntimeError, match="outside walk"):
-        ops.set_cycle_end(end="END")
+        ops.set_cycle_end(end="end")
 
 
 def test_preview_follows_the_choice_and_gives_the_range_back(scene, panel):
@@ -154,7 +154,7 @@ def test_blend_gaits(panel):
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(examples("scripting.md")[1], {})
+    exec(examples("scripting.md")[-1], {})
     assert {"jog_wave", "waving", "walk_loop"} <= set(bpy.data.actions.keys())
 
 

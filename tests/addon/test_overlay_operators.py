@@ -63,8 +63,8 @@ def test_selected_bones(panel):
     walker = bpy.data.objects["walk"]
     for bone in walker.pose.bones:
         (bone if hasattr(bone, "select") else bone.bone).select = bone.name in ("RightArm", "RightForeArm")
-    ops.add_bones()
-    ops.remove_bone(index=0)
+    ops.add_overlay_bones()
+    ops.remove_overlay_bone(index=0)
     ops.overlay()
     walk, made = take_of(walker, panel.base).clip, take_of(walker).clip
     changed = degrees_apart(walk.rotations, made.rotations).max(axis=0) > 0.01
@@ -121,7 +121,7 @@ def test_point_clouds_follow_the_shoulders_and_leave_no_trace(panel):
 def test_cost_image_shows_the_path(panel, files):
     imported(files / "jog.bvh")
     ops.overlay(action="jog")
-    ops.cost_image()
+    ops.draw_time_warp()
     pixels = np.reshape(panel.cost_image.pixels[:], (512, 512, 4))
     orange = (pixels[..., 0] > 0.95) & (pixels[..., 2] < 0.1)
     assert orange.any(axis=0).all()
@@ -156,11 +156,16 @@ def test_bad_input_names_the_cause_and_changes_nothing(panel, tmp_path, argument
     assert (everything(), action_of(bpy.data.objects["walk"]).name) == (before, "walk")
 
 
+def test_a_moment_without_a_footfall_is_refused(panel):
+    with pytest.raises(RuntimeError, match="A moment needs a footfall"):
+        ops.overlay(moment=1)
+
+
 def test_nothing_picked_or_made_and_edit_mode(files):
     with pytest.raises(RuntimeError, match="No base is picked"):
         ops.overlay()
     with pytest.raises(RuntimeError, match="no overlay yet"):
-        ops.cost_image()
+        ops.draw_time_warp()
     imported(files / "walk.bvh")
     bpy.ops.object.mode_set(mode="EDIT")
     with pytest.raises(RuntimeError, match="Leave Edit Mode"):

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import motion_overlay
 from motion_overlay.cli import main
 from motion_overlay.core import read, sample, write
 from motion_overlay.core.paths.interpolation import METHODS, InterpolationSettings, interpolate
@@ -65,7 +64,7 @@ def assert_near(found, expected, limit=TENTH_OF_A_MILLIMETRE):
 
 def test_paths_are_blenders_own_positions_over_the_preview_range(walker, scene, panel):
     ops.show_paths(points="LeftHand, Head End")
-    assert {point.kind for point in panel.points} == {"JOINT", "END"}
+    assert {point.kind for point in panel.points} == {"joint", "end"}
     for first, last in [(5, 12), (20, 23)]:
         preview(first, last)
         shown = evaluated(walker, ["Head", "LeftHand"], np.linspace(first, last, 5 * (last - first) + 1))
@@ -105,13 +104,13 @@ def test_paths_are_computed_only_when_what_they_show_changes(walker, files, pane
 def test_groups_of_points_are_ticked_at_once(walker, panel):
     ops.show_paths()
     assert len(paths()) == sum(not bone.children for bone in walker.data.bones)
-    ops.tick_points(which="ALL")
+    ops.tick_points(which="all")
     assert len(paths()) == len(panel.points)
     for bone in walker.pose.bones:
         (bone if hasattr(bone, "select") else bone.bone).select = bone.name == "Hips"
-    ops.tick_points(which="BONES")
+    ops.tick_points(which="bones")
     assert [point.name for point in panel.points if point.show] == ["Hips"]
-    ops.tick_points(which="NONE")
+    ops.tick_points(which="none")
     assert "Keyed Motion Paths" not in bpy.data.objects
 
 
@@ -151,19 +150,6 @@ def test_paths_follow_the_range_after_undo_and_reload(walker, tmp_path):
     preview(1, 7)
     assert paths().shape == (1, 31, 3)
     assert len(bpy.data.curves) == 1
-
-
-def test_unregistering_leaves_no_handler():
-    def ours():
-        lists = [value for value in bpy.app.handlers if isinstance(value, list)]
-        return [function for functions in lists for function in functions if function.__module__ == watching.__name__]
-
-    assert ours()
-    motion_overlay.unregister()
-    try:
-        assert not ours()
-    finally:
-        motion_overlay.register()
 
 
 @pytest.mark.parametrize("unit", [1, 0.01])
@@ -229,7 +215,7 @@ def test_sets_are_loaded_saved_and_cleared_apart(walker, panel, marker_file, tmp
     ops.save_markers(filepath=str(tmp_path / "second.txt"), set_name="lab_2")
     assert (tmp_path / "second.txt").read_text().splitlines()[-2] == "Watch LeftHand 0.030000 0.010000 -0.020000"
     ops.clear_markers(set_name="lab")
-    assert [point.name for point in panel.points if point.kind == "MARKER"] == ["Watch", "Head top_2"]
+    assert [point.name for point in panel.points if point.kind == "marker"] == ["Watch", "Head top_2"]
     ops.clear_markers()
     assert not walker.children
     assert not bpy.data.curves

@@ -1,0 +1,39 @@
+"""The files that no export may replace: those that this .blend was made from, and those that nobody named."""
+
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...core import FileError
+
+VERSION = 1
+_KEY = "motion_overlay_inputs"
+
+
+def note_inputs(block: Any, files: Iterable[Path]) -> None:
+    """These files are spared for as long as the action or object that was read from them is there."""
+    block[_KEY] = {"version": VERSION, "files": "\n".join(str(file.absolute()) for file in files)}
+
+
+def spare_inputs(outputs: Iterable[Path], saving: Collection[Any] = ()) -> None:
+    """Refuse outputs that are inputs. The blocks that one is `saving` may go back to their own file."""
+    inputs = dict.fromkeys([bpy.data.filepath, *bpy.utils.blend_paths(absolute=True)], "this .blend")
+    for block in (*bpy.data.actions, *bpy.data.objects):
+        if _KEY in block and block not in saving:
+            inputs |= dict.fromkeys(block[_KEY].get("files", "").splitlines(), block.name)
+    for output in outputs:
+        for file, user in inputs.items():
+            with suppress(OSError):  # one of them is not there
+                if output.samefile(file):
+                    raise FileError(f"Writing {output.name} would overwrite an input of {user}. Choose another name.")
+
+
+def spare_bystanders(named: Path, outputs: Iterable[Path]) -> None:
+    """The browser warns only of the named file, so those that go with it may be replaced only along with it."""
+    for output in outputs:
+        if os.path.exists(output) and not os.path.exists(named):
+            raise FileError(f"Writing {named.name} would overwrite {output.name} beside it. Choose another name.")

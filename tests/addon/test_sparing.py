@@ -1,0 +1,86 @@
+"""No export replaces a file that the scene was made from, or one that the user did not name."""
+
+import shutil
+
+import pytest
+
+from scenes import bpy, imported, ops  # isort: skip
+
+from motion_overlay.core import sample, write
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def assert_refused(folder, message, operator, name, **options):
+    before = contents(folder)
+    with pytest.raises(RuntimeError, match=message):
+        operator(filepath=str(folder / name), **options)
+    assert contents(folder) == before
+
+
+@pytest.fixture
+def walker(tmp_path):
+    return imported(write(sample("walk", 24)[:12], tmp_path / "walk.amc")[0])
+
+
+@pytest.fixture
+def textured(walker):
+    bpy.ops.mesh.primitive_plane_add()
+    plane, material = bpy.context.view_layer.objects.active, bpy.data.materials.new("Skin")
+    plane.parent, material.use_nodes = walker, True
+    plane.data.materials.append(material)
+    tree = material.node_tree
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("skin", 2, 2)
+    tree.links.new(texture.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    return texture.image
+
+
+def test_a_graphs_folder_and_path_are_spared(files, tmp_path):
+    shutil.copy(files / "walk.bvh", tmp_path)
+    (tmp_path / "path.csv").write_text("0,0\n0,-2\n")
+    ops.add_graph_folder(directory=str(tmp_path))
+    ops.walk(path_file=str(tmp_path / "path.csv"))
+    assert_refused(tmp_path, "overwrite an input", ops.export_motion, "walk.bvh")
+    assert_refused(tmp_path, "overwrite an input", ops.save_transitions, "path.csv")
+
+
+def test_markers_may_go_back_to_their_file_but_their_paths_may_not(walker, tmp_path):
+    (tmp_path / "lab.csv").write_text("Top Head 0 0.1 0\n")
+    ops.load_markers(filepath=str(tmp_path / "lab.csv"))
+    assert_refused(tmp_path, "overwrite an input", ops.export_marker_paths, "lab.csv")
+    assert ops.save_markers(filepath=str(tmp_path / "lab.csv")) == {"FINISHED"}
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    assert_refused(tmp_path, "overwrite an input of this .blend", ops.save_markers, "scene.blend")
+
+
+def test_a_still_spares_a_texture(textured, tmp_path):
+    textured.save(filepath=str(tmp_path / "skin.png"))
+    bpy.data.images.load(str(tmp_path / "skin.png"))
+    options = {"actions": [{"name": "walk"}] * 2, "stills": 1, "engine": "cycles"}
+    assert_refused(tmp_path, "overwrite an input", ops.render_comparison, "skin.png", **options)
+
+
+def test_files_beside_the_named_one_are_replaced_only_along_with_it(textured, tmp_path):
+    for name in ("subject.asf", "other.bin", "skin.png"):
+        (tmp_path / name).write_text("mine")
+    assert_refused(tmp_path, "overwrite subject.asf", ops.export_motion, "subject.amc", source="walk")
+    assert_refused(tmp_path, "overwrite other.bin", ops.export_for_game, "other.gltf", character="walk")
+    for _ in range(2):
+        ops.export_motion(filepath=str(tmp_path / "hero.amc"), source="walk")
+        ops.export_for_game(filepath=str(tmp_path / "hero.gltf"), character="walk")
+    assert (tmp_path / "skin.png").read_text() == "mine"
+    assert (tmp_path / "hero_textures" / "skin.png").is_file()
+
+
+def test_a_gltf_is_replaced_whole_or_not_at_all(walker, tmp_path):
+    (tmp_path / "hero.gltf").write_text("mine")
+    (tmp_path / "hero.bin").mkdir()
+    assert_refused(tmp_path, "hero.bin: it is a folder", ops.export_for_game, "hero.gltf")
+
+
+def test_a_relative_name_needs_a_saved_blend(walker):
+    with pytest.raises(RuntimeError, match="has not been saved"):
+        ops.export_motion(filepath="//out.bvh")
