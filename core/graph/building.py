@@ -39,7 +39,7 @@ def build_graph(
     fps = ready[0].fps
     hop = round(settings.shortest_hop * fps / search_skip(fps))
     pairs = find_candidates(poses, max(hop, 2), lambda share: progress(0.35 + 0.55 * share))
-    web = _Web(ready, poses, tracks, pairs)
+    web = Web(ready, poses, tracks, pairs)
     threshold = settings.threshold or _threshold(web, settings.transitions)
     adapts = not settings.threshold and settings.transitions >= 0.5
     admitted, bridged = _bridged(web, threshold) if adapts else (pairs.error <= threshold, {})
@@ -53,7 +53,7 @@ def build_graph(
 
 
 @dataclass(frozen=True, eq=False)
-class _Web:
+class Web:
     """All possible transitions, from which each threshold cuts a graph."""
 
     clips: tuple[Clip, ...]
@@ -67,23 +67,25 @@ class _Web:
     def shares_with(self, admitted: Array) -> Array:
         return usable_shares([len(clip) for clip in self.clips], *self.cut(admitted))
 
-    def cut(self, admitted: Array, exact: bool = False) -> tuple[Nodes, Edges]:
+    def cut(self, admitted: Array, exact: bool = False, both_ways: bool = True) -> tuple[Nodes, Edges]:
         """The graph of these pairs, without its dead ends. Unless exact, its transitions are not aligned."""
         poses, tracks, fps = self.poses, self.tracks, self.clips[0].fps
         skip, pairs = search_skip(fps), self.pairs[admitted]
         run, starts = max(1, round(LEAST_RUN * fps / skip)), np.cumsum([0, *map(len, self.clips)])
         lags, turns = refined(poses, pairs) if exact else np.zeros((2, len(pairs)))
+        if both_ways:
+            pairs = Candidates.joined([pairs, replace(pairs, leave=pairs.enter, enter=pairs.leave)])
+            lags, turns = np.r_[lags, -lags], np.r_[turns, -turns]
 
-        # A pair serves in both directions.
-        leave, enter = np.r_[pairs.leave, pairs.enter], np.r_[pairs.enter, pairs.leave]
+        leave, enter = pairs.leave, pairs.enter
         rows = np.union1d(leave, np.flatnonzero(poses.frame // skip % run == 0))
         clip, frame = poses.clip[rows], poses.frame[rows]
         onward = np.flatnonzero(clip[1:] == clip[:-1])
         source = np.r_[onward, np.searchsorted(rows, leave)]
         target = np.r_[onward + 1, np.searchsorted(rows, enter + run)]
-        entry = np.r_[frame[onward], poses.frame[enter] + np.rint(np.r_[lags, -lags] * skip).astype(int)]
+        entry = np.r_[frame[onward], poses.frame[enter] + np.rint(lags * skip).astype(int)]
         none = np.zeros(len(onward))
-        error, align = np.r_[none, pairs.error, pairs.error], np.r_[none, turns, -turns]
+        error, align = np.r_[none, pairs.error], np.r_[none, turns]
 
         lands = np.flatnonzero(np.append(clip, -1)[target] == np.r_[clip[onward], poses.clip[enter]])
         lands = lands[np.argsort(error[lands], kind="stable")]
@@ -119,7 +121,7 @@ def _largest_part(count: int, source: Array, target: Array, motion: Array) -> Ar
     return (parts == np.bincount(parts[source[inside]], motion[inside], minlength=1).argmax()) & inside.any()
 
 
-def _threshold(web: _Web, transitions: float) -> float:
+def _threshold(web: Web, transitions: float) -> float:
     """At 0 the least that gives a graph at all, at 0.5 the least that connects the clips well, and at 1 far more."""
     shares = cache(lambda step: web.shares(float(_THRESHOLDS[step])))
     steps = range(len(_THRESHOLDS))
@@ -135,7 +137,7 @@ def _threshold(web: _Web, transitions: float) -> float:
     return float(np.interp(transitions, [0, 0.5], [min(least, usual), usual]))
 
 
-def _bridged(web: _Web, threshold: float) -> tuple[Array, dict[int, float]]:
+def _bridged(web: Web, threshold: float) -> tuple[Array, dict[int, float]]:
     """The pairs within the threshold, and looser ones only where they bring a clip in; and those clips' reach."""
     admitted, reaches = web.pairs.error <= threshold, dict[int, float]()
     inside, ends = web.shares_with(admitted) > 0, web.poses.clip[np.array([web.pairs.leave, web.pairs.enter])]
@@ -160,7 +162,7 @@ def _loosely_joined(graph: MotionGraph, reaches: dict[int, float]) -> tuple[str,
     )
 
 
-def _needed(web: _Web, threshold: float, kept: list[int]) -> list[float | None]:
+def _needed(web: Web, threshold: float, kept: list[int]) -> list[float | None]:
     """For each clip, about the least looser threshold that would bring it in, and lose none of those kept."""
     needed: list[float | None] = [None] * len(web.clips)
     for looser in np.arange(FARTHEST, threshold, -0.02):
@@ -169,7 +171,7 @@ def _needed(web: _Web, threshold: float, kept: list[int]) -> list[float | None]:
     return needed
 
 
-def _left_out(graph: MotionGraph, web: _Web) -> tuple[str, ...]:
+def _left_out(graph: MotionGraph, web: Web) -> tuple[str, ...]:
     lost = [index for index, share in enumerate(graph.usable.values()) if not share]
     needed = _needed(web, graph.threshold, np.unique(graph.nodes.clip).tolist()) if lost else []
     return tuple(
@@ -179,7 +181,7 @@ def _left_out(graph: MotionGraph, web: _Web) -> tuple[str, ...]:
     )
 
 
-def _no_graph(web: _Web, threshold: float) -> str:
+def _no_graph(web: Web, threshold: float) -> str:
     needed = min(filter(None, _needed(web, threshold, [])), default=None)
     names = ", ".join(clip.name for clip in web.clips[:5]) + " and more" * (len(web.clips) > 5)
     advice = _advice(max(web.clips, key=len), needed, "a clip of two strides or more")

@@ -63,8 +63,7 @@ def transitions_of(graph: MotionGraph, route: Route) -> tuple[Transition, ...]:
 def laid_out(graph: MotionGraph, route: Route, start: complex, blend: float) -> Clip:
     """The route's stretches end to end, blended and bent, with the hips starting over `start`."""
     edges, nodes = graph.edges[route.edges], graph.nodes
-    # The turn that each edge's transition gives the clip that it enters.
-    aligns = edges.turn - nodes.facing[edges.target] + nodes.facing[edges.source]
+    aligns = graph.aligns[route.edges]
     firsts = np.union1d(0, np.flatnonzero(edges.jumps))
     ends = np.minimum(np.r_[0, np.cumsum(edges.frames)], route.frames)
     pieces = []

@@ -112,6 +112,11 @@ class MotionGraph:
         onward[self.edges.source[~self.edges.jumps]] = np.flatnonzero(~self.edges.jumps)
         return onward
 
+    @cached_property
+    def aligns(self) -> Array:
+        """(edges,): the turn that each edge's transition gives the clip that it enters."""
+        return self.edges.turn - self.nodes.facing[self.edges.target] + self.nodes.facing[self.edges.source]
+
     def edges_from(self, node: int) -> Array:
         return np.arange(self.first_edges[node], self.first_edges[node + 1])
 

@@ -76,11 +76,11 @@ def overlay(
 
     A closed loop is retimed to a whole number of frames at `loop_fps`, if that is given.
     """
-    source, action = _prepared(base), _prepared(action)
+    source, action = prepared(base), prepared(action)
     action = replace(mirror(action), name=action.name) if settings.mirror else action
     warnings: list[str] = []
     weights = joint_weights(source, counterparts(action, source), settings, warnings)
-    taken, settings = paced(source, _taken_part(action, settings), settings)
+    taken, settings = paced(source, taken_part(action, settings), settings)
     gait = gait_of(taken)
     legs, repeated = fitted_lengths(source, taken, gait, settings, warnings)
     if settings.hold:
@@ -97,13 +97,13 @@ def overlay(
         base[first:], from_first, fitted, gait, settings.timing, settings.length != "action" or endless
     )
     frames = slice(first, first + len(timing.times))
-    played = _as_played(timing, base[frames], own_translations=same_build(action.skeleton, base.skeleton))
+    played = as_played(timing, base[frames], own_translations=same_build(action.skeleton, base.skeleton))
 
     ends = frames.stop < len(base) or (
         len(action) > 1 and timing.times[-1] > fitted.times[-1] - 3 / base.fps and not timing.repeats
     )
     blends = (0, 0) if endless else (settings.blend_in, settings.blend_out if ends else 0)
-    weights, idle_arms = _shares(played, weights, blends, settings)
+    weights, idle_arms = shares(played, weights, blends, settings)
     clip = _inserted(splice(Torso(base, base_gait), frames, played, weights, settings), base, frames)
     looped = closed(clip, loop_fps) if settings.loop else None
     clip = looped.clip if looped else clip[: frames.stop if settings.length == "action" else None]
@@ -130,7 +130,7 @@ def overlay(
     )
 
 
-def _shares(
+def shares(
     played: Torso, weights: Array, blends: tuple[float, float], settings: OverlaySettings
 ) -> tuple[Array, tuple[str, ...]]:
     """The action's share of each joint at each frame, and the sides whose arm it leaves alone."""
@@ -143,7 +143,7 @@ def _shares(
     return weights, tuple(side for side, share in use.items() if not share.any())
 
 
-def _prepared(clip: Clip) -> Clip:
+def prepared(clip: Clip) -> Clip:
     if is_collapsed(clip := humanoid(clip)):
         raise RigError(f"{clip.name} has no body to work with: its position channels put all joints on one spot.")
     return with_contacts(clip)
@@ -156,7 +156,7 @@ def _first_frame(base: Clip, start: float) -> int:
     return first
 
 
-def _taken_part(action: Clip, settings: OverlaySettings) -> Clip:
+def taken_part(action: Clip, settings: OverlaySettings) -> Clip:
     if settings.action_range is None:
         taken = action[active_frames(action, settings.blend_in, settings.blend_out)]
         stride = gait_of(taken).period
@@ -165,7 +165,7 @@ def _taken_part(action: Clip, settings: OverlaySettings) -> Clip:
     return action[frames_within(action, settings.action_range)]
 
 
-def _as_played(timing: Timing, base: Clip, own_translations: bool) -> Torso:
+def as_played(timing: Timing, base: Clip, own_translations: bool) -> Torso:
     """The action, frame for frame with the base. Bone lengths stay the base's."""
     action, times = timing.action, timing.times
     clip = replace(action.sample(times), fps=base.fps, start=base.start)

@@ -7,6 +7,8 @@ For each joint from the lower back to the head, with W its world rotation, H the
 A plain copy twitches because a lower back cancels the roll of its own pelvis, and a foreign one cancels the wrong one.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,13 +56,28 @@ class Torso:
         """Rotation vectors: all that is quicker than the posture."""
         return quat.difference(self.posture, self.rotations)
 
+    @cached_property
+    def deliberate(self) -> Array:
+        """The rotations without the sway of the clip's own gait."""
+        return quat.turned(self.rotations, -_own_gait_sway(self))
+
+    @cached_property
+    def hand_at_face(self) -> Array:
+        return _hand_at_face(self.clip)
+
+    def __getitem__(self, frames: slice) -> Torso:
+        """Some of the frames, as measured in the whole clip. A few frames alone would not show posture or sway."""
+        part = Torso(self.clip[frames], Gait(self.gait.period, self.gait.stepping[frames]))
+        for name in ("heading", "rotations", "posture", "sway", "deliberate", "hand_at_face"):
+            vars(part)[name] = getattr(self, name)[frames]
+        return part
+
 
 def swaying_torso(base: Torso, frames: slice, action: Torso, settings: OverlaySettings) -> dict[int, Array]:
     """World rotations of spine, neck and head over those frames of the base, which the action matches one for one."""
     chest = len(roles_of(base.clip).spine)
-    own = quat.turned(action.rotations, -_own_gait_sway(action))
     tilt = quat.difference(action.posture[:, chest], base.posture[frames, chest]) * [1, 1, 0]
-    own = quat.turned(own, settings.lean * tilt[:, None])
+    own = quat.turned(action.deliberate, settings.lean * tilt[:, None])
 
     # The two pelvises are held differently. Let the whole spine take that up, not the lower back alone.
     mismatch = quat.difference(own[:, 0], base.posture[frames, 0])
@@ -68,7 +85,7 @@ def swaying_torso(base: Torso, frames: slice, action: Torso, settings: OverlaySe
 
     sway = settings.sway * smooth(base.sway, settings.noise_filter, base.clip.fps)[frames]
     # A walker's head is steadier than the chest, but must not leave a cup that the hand holds to it.
-    sway[:, chest:] += _hand_at_face(action.clip)[:, None, None] * (sway[:, chest, None] - sway[:, chest:])
+    sway[:, chest:] += action.hand_at_face[:, None, None] * (sway[:, chest, None] - sway[:, chest:])
     world = quat.multiply(base.heading[frames, None], quat.turned(own, sway))
     return {joint: world[:, index] for index, joint in enumerate(base.joints) if index > 0}
 

@@ -1,0 +1,108 @@
+"""Actions fired while driving: overlaid a few frames at a time while live, and in one go for the take."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..body.gait import gait_of
+from ..body.retarget import counterparts, same_build
+from ..matching.blend import blend
+from ..motion.clip import Clip
+from ..motion.filters import smoothstep
+from ..motion.resampling import limit_to_rate
+from ..overlay import make
+from ..overlay.pacing import held
+from ..overlay.parts import joint_weights
+from ..overlay.retargeting import fitted_to_rig
+from ..overlay.settings import OverlaySettings
+from ..overlay.splice import splice
+from ..overlay.sway import Torso
+from ..overlay.timing import align_in_time
+
+_LIVE = OverlaySettings()
+_POSE_LASTS = 2.0  # seconds, for an action of one frame
+_CONTEXT = 1.0  # seconds of the legs on either side of an action, which show their gait
+
+
+def measured(clip: Clip) -> Torso:
+    """A clip's torso with all measured beforehand, so that no step has to."""
+    return Torso(clip, gait_of(clip))[:]
+
+
+class Action:
+    """An action without its idle ends, on the rig and at the rate of the legs."""
+
+    def __init__(self, clip: Clip, legs: Clip, blend: float) -> None:
+        clip = make.prepared(held(clip, _POSE_LASTS) if len(clip) == 1 else clip)
+        self.source = make.taken_part(clip, replace(_LIVE, blend_in=blend, blend_out=blend))
+        gait, fitted = gait_of(self.source), limit_to_rate(fitted_to_rig(self.source, legs, False), legs.fps)
+        base = legs.sample(np.full(max(int(fitted.duration * legs.fps) + 1, 3), legs.start))
+        timing = align_in_time(base, gait_of(base), fitted, gait, "none", repeat=False)
+        played = make.as_played(timing, base[: len(timing.times)], same_build(clip.skeleton, legs.skeleton))
+        weights = joint_weights(legs, counterparts(clip, legs), _LIVE, [])
+        self.torso, self.weights = played[:], make.shares(played, weights, (0, 0), _LIVE)[0]
+
+
+@dataclass(frozen=True)
+class Firing:
+    """An action as it plays in a take. All are in frames of the take."""
+
+    action: Action
+    first: int
+    last: int
+    blend: float
+    hidden: int
+    """Where it ends, or a later action has fully taken its place."""
+
+    @classmethod
+    def at(cls, action: Action, first: int, seconds: float) -> "Firing":
+        frames = len(action.weights) - 1
+        return cls(
+            action, first, first + frames, max(min(seconds * action.torso.clip.fps, frames / 2), 1), first + frames
+        )
+
+    def under(self, later: "Firing") -> "Firing":
+        return replace(self, hidden=min(self.hidden, later.first + int(later.blend)))
+
+
+def overlaid_live(torso: Torso, played: slice, first: int, firings: Sequence[Firing]) -> Clip:
+    """Some frames of a clip, which start at this frame of the take, with each action at its own speed."""
+    margin = round(4 * _LIVE.noise_filter * torso.clip.fps)  # the filter's reach
+    before = min(margin, played.start)
+    around = torso[played.start - before : played.stop + margin]
+
+    def spliced(firing: Firing, frames: slice) -> Clip:
+        own, base = (slice(frames.start + by, frames.stop + by) for by in (first - firing.first, before))
+        return splice(around, base, firing.action.torso[own], firing.action.weights[own], _LIVE)
+
+    return _mixed(torso.clip[played], first, firings, spliced)
+
+
+def overlaid_in_full(legs: Clip, firings: Sequence[Firing]) -> Clip:
+    """A whole take, with each action made as any overlay is. One that walks is warped into step."""
+    margin, made, ending = round(_CONTEXT * legs.fps), {}, []
+    for firing in (firing for firing in firings if firing.first < len(legs) - 1):
+        before, start = min(margin, firing.first), float(legs.times[firing.first])
+        settings = OverlaySettings(start=start, length="base", action_range=(None, None), blend_in=0, blend_out=0)
+        result = make.overlay(legs[firing.first - before : firing.hidden + margin], firing.action.source, settings)
+        made[firing.first, firing.action] = result.clip[before:]
+        # A warp may play it to its end sooner. If it is the take that ends, the action is not faded for that.
+        last = round((result.span[1] - legs.start) * legs.fps)
+        early = last < min(firing.hidden, len(legs) - 1)
+        ending.append(replace(firing, last=last, hidden=last) if early else firing)
+    return _mixed(legs, 0, ending, lambda firing, frames: made[firing.first, firing.action][: len(legs.times[frames])])
+
+
+def _mixed(legs: Clip, first: int, firings: Sequence[Firing], spliced: Callable[[Firing, slice], Clip]) -> Clip:
+    """Each action fades in over those before it, so that one passes into the next without a dip."""
+    rotations, translations = np.array(legs.rotations), np.array(legs.translations)
+    for firing in firings:
+        frames = slice(max(firing.first - first, 0), min(firing.hidden + 1 - first, len(legs)))
+        if frames.start < frames.stop:
+            now = first + np.arange(frames.start, frames.stop)
+            share = smoothstep(np.minimum(now - firing.first, firing.last - now) / firing.blend)
+            beneath = replace(legs[frames], rotations=rotations[frames], translations=translations[frames])
+            part = blend(beneath, spliced(firing, frames), share[:, None])
+            rotations[frames], translations[frames] = part.rotations, part.translations
+    return replace(legs, rotations=rotations, translations=translations)

@@ -1,0 +1,50 @@
+"""Where the clips stand at ease, so that a driven character can stop."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..body import landmarks
+from ..body.contacts import contacts_of
+from ..body.humanoid import body_size
+from ..matching.points import pose_points
+from ..motion.clip import Clip
+from ..motion.filters import runs, smooth, velocity
+from ..motion.skeleton import unique_names
+from ..motion.vectors import Array, length
+
+AT_REST = 0.15
+"""Metres a second, for a usual adult: a body that stirs less than this stands still."""
+
+_IDLE = 2.0  # seconds of standing that are enough to loop
+_AT_EASE = 0.08  # metres by which hands may be higher, or the head lower, than in the most relaxed pose
+_NEARLY_STILL = 0.3  # m/s: a capture often ends just before its actor has settled
+
+
+def stirring(clip: Clip) -> Array:
+    """(frames,): the mean speed of the body's points, in m/s for a usual adult."""
+    speeds = length(velocity(smooth(pose_points(clip), 0.03, clip.fps), clip.fps)).mean(axis=1)
+    return smooth(speeds, 0.1, clip.fps, keep_ends=False) / body_size(clip)
+
+
+def strain(clip: Clip) -> Array:
+    """(frames,): the higher hand's height over the head. It is least when upright, with both arms hanging."""
+    return (landmarks.wrists(clip)[..., 2].max(axis=1) - landmarks.head(clip)[:, 2]) / body_size(clip)
+
+
+def held_stand(clips: Sequence[Clip]) -> Clip | None:
+    """The clips' most relaxed standing pose, held. None if they never stand, or if one idles long enough to loop."""
+    stirs = [stirring(clip) for clip in clips]
+    strains = [
+        np.where(contacts_of(clip).any(axis=2).all(axis=1) & (stir < _NEARLY_STILL), strain(clip), np.inf)
+        for clip, stir in zip(clips, stirs, strict=True)
+    ]
+    if not np.isfinite(least := min(each.min() for each in strains)):
+        return None
+    unrest = [np.where(each < least + _AT_EASE, stir, np.inf) for each, stir in zip(strains, stirs, strict=True)]
+    if any(run.stop - run.start > _IDLE * clips[0].fps for each in unrest for run in runs(each < AT_REST)):
+        return None
+    best = int(np.argmin([each.min() for each in unrest]))
+    clip, name = clips[best], unique_names([*(clip.name for clip in clips), "stand"])[-1]
+    return replace(clip.sample(np.full(round(_IDLE * clip.fps), clip.times[unrest[best].argmin()])), name=name)
