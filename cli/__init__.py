@@ -11,7 +11,8 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from ..core import MotionError
-from . import batch, blend, check, compare, convert, demo, feet, info, join, loop, markers, overlay, retarget, walk
+from . import batch, blend, check, compare, convert, demo, feet, info, join, lod, loop, markers, overlay, retarget, walk
+from .flags import spare_named_inputs
 
 COMMANDS = {
     "demo": demo,
@@ -26,6 +27,7 @@ COMMANDS = {
     "retarget": retarget,
     "check": check,
     "batch": batch,
+    "lod": lod,
     "markers": markers,
     "compare": compare,
 }
@@ -50,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
+        spare_named_inputs(args)
         report = COMMANDS[args.command].run(args)
         report.show(args.json)
     except MotionError as fault:
@@ -61,4 +64,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as fault:  # such as a name too long to look up, or a full disk under the report itself
+        print(f"motion-overlay: {fault.filename or 'Stopped'}: {fault.strerror or fault}.", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("motion-overlay: There is not enough memory. Try a shorter clip or a lower frame rate.", file=sys.stderr)
+        return 2
     return report.status

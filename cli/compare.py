@@ -5,6 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core import OverlaySettings, ReadSettings, SettingError, read
+from ..core.lod.automatic import build_pyramid
+from ..core.lod.saving import read_pyramid
+from ..core.lod.settings import PyramidSettings
+from ..core.lod.showing import LEVEL_VIDEOS
 from ..core.overlay.comparisons import (
     COMPARISONS,
     MOST_PERFORMERS,
@@ -27,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     presets = ". ".join(
         f"{name} ({' '.join(comparison.clips).upper()}): {comparison.help}" for name, comparison in COMPARISONS.items()
     )
-    parser.add_argument("--preset", choices=list(COMPARISONS), help=f"{presets}")
+    presets += "".join(f". {name} (CLIP or PYRAMID): {help}" for name, (_, help, _) in LEVEL_VIDEOS.items())
+    parser.add_argument("--preset", choices=[*COMPARISONS, *LEVEL_VIDEOS], help=presets)
     parser.add_argument(
         "--label", action="append", default=[], metavar="TEXT", help="Once for each clip, in place of its file's name"
     )
@@ -38,22 +43,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Report:
     settings, overlaying = given(args, VideoSettings()), given(args, OverlaySettings())
-    if args.preset and len(args.clips) != len(wanted := COMPARISONS[args.preset].clips):
+    wanted = COMPARISONS[args.preset].clips if args.preset in COMPARISONS else ("clip",)
+    if args.preset and len(args.clips) != len(wanted):
         raise SettingError(f"That preset takes {' '.join(wanted).upper()}: {len(wanted)} clips, not {len(args.clips)}.")
-    if not args.preset and overlaying != OverlaySettings():
-        raise SettingError("The overlay options only work with --preset.")
+    if args.preset not in COMPARISONS and overlaying != OverlaySettings():
+        raise SettingError("The overlay options only work with --preset, and one that shows an overlay.")
     if len(args.clips) > MOST_PERFORMERS:
         raise SettingError(f"A video shows up to {MOST_PERFORMERS} clips, not {len(args.clips)}.")
     if len(args.label) not in (0, len(args.clips)):
         raise SettingError(f"Give --label once for each of the {len(args.clips)} clips, or not at all.")
 
     report, reading = Report(), given(args, ReadSettings())
-    clips = [
-        report.only_clip(read(path, for_further(path, reading) if n else reading)) for n, path in enumerate(args.clips)
-    ]
-    performers = [Performer(*pair) for pair in zip(args.label or _labels(args.clips), clips, strict=True)]
-    if args.preset:
-        performers = COMPARISONS[args.preset].performers(*performers, overlaying)
+    readings = [read(path, for_further(path, reading) if n else reading) for n, path in enumerate(args.clips)]
+    labels = args.label or _labels(args.clips)
+    if args.preset in LEVEL_VIDEOS:
+        report.was_read(source := readings[0])
+        pyramid = read_pyramid(args.clips[0], reading)[0] if source.clips[1:] else build_pyramid([source.clip])
+        cast = LEVEL_VIDEOS[args.preset][2]
+        performers = cast(Performer(labels[0], source.clip), pyramid, len(pyramid.levels) - 1, PyramidSettings())
+    else:
+        performers = [Performer(*pair) for pair in zip(labels, map(report.only_clip, readings), strict=True)]
+        performers = COMPARISONS[args.preset].performers(*performers, overlaying) if args.preset else performers
     render(report, performers, args.output, settings, replace(settings, engine="cycles"))
     return report
 

@@ -12,6 +12,11 @@ from .graph.model import MotionGraph
 from .graph.saving import load_graph, save_graph
 from .graph.settings import GraphSettings, WalkSettings
 from .graph.walking import OutOfReach, Walk, random_walk, walk_along, walk_to
+from .lod.automatic import build_pyramid
+from .lod.pyramid import Level, Pyramid
+from .lod.saving import read_pyramid, write_pyramid
+from .lod.settings import PyramidSettings, SimplifySettings
+from .lod.simplifying import Simplified, simplify
 from .loops.baking import Loop, loop
 from .loops.finding import Cycle, find_cycles
 from .loops.joining import Cleaned, Joined, clean_feet, join
@@ -49,6 +54,7 @@ __all__ = [
     "InterpolationSettings",
     "JoinSettings",
     "Joined",
+    "Level",
     "Loop",
     "LoopSettings",
     "Marker",
@@ -57,12 +63,16 @@ __all__ = [
     "OutOfReach",
     "Overlay",
     "OverlaySettings",
+    "Pyramid",
+    "PyramidSettings",
     "ReadSettings",
     "Reading",
     "RetargetSettings",
     "Retargeted",
     "RigError",
     "SettingError",
+    "Simplified",
+    "SimplifySettings",
     "Skeleton",
     "SlowedOverlay",
     "TravelSettings",
@@ -73,6 +83,7 @@ __all__ = [
     "batch",
     "blend_gaits",
     "build_graph",
+    "build_pyramid",
     "check",
     "clean_feet",
     "convert_travel",
@@ -87,12 +98,15 @@ __all__ = [
     "random_walk",
     "read",
     "read_markers",
+    "read_pyramid",
     "resample",
     "retarget_clip",
     "sample",
     "save_graph",
+    "simplify",
     "walk_along",
     "walk_to",
     "write",
     "write_marker_paths",
+    "write_pyramid",
 ]

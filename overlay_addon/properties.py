@@ -77,7 +77,7 @@ def _property(declared: Option, flags: set[Any]) -> Any:
             items += [(value, *texts) for value, texts in declared.choices.items()]
             return EnumProperty(items=items, default=declared.default or _AUTOMATIC, **common)
         case "count":
-            return IntProperty(default=declared.default, min=int(declared.low), **common)
+            return IntProperty(default=declared.default or 0, min=0 if optional else int(declared.low), **common)
         case "range":
             common["description"] += ". 0 leaves an end open"
             return FloatVectorProperty(size=2, min=-1 if flags else 0, unit="TIME_ABSOLUTE", **common)

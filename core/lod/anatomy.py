@@ -49,12 +49,12 @@ def extremities(clip: Clip) -> set[int]:
     """Head, hands, feet and toes; on another creature, the last joint of each long limb."""
     skeleton = clip.skeleton
     if roles := with_roles_if_any(clip).skeleton.roles:
-        ends = [
+        named = [
             roles.head,
             *(arm.wrist for arm in roles.arms),
             *(j for leg in roles.legs for j in (leg.ankle, leg.toe)),
         ]
-        return {joint for joint in ends if joint is not None}
+        return {joint for joint in named if joint is not None}
     # Each joint belongs to the limb that reaches farthest beyond it, so a paw's toes do not hide its leg.
     bones = length(clip.translations[0])
     limbs = {joint: (float(length(skeleton.tip(joint))), joint) for joint in range(len(skeleton))}

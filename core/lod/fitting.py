@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..motion import quat
-from ..motion.vectors import Array
+from ..motion.vectors import TINY, Array, length
 
 # What each kind of point weighs in a bone's fit.
 _END, _INNER, _REMOVED = 10.0, 1.0, 0.3
+_SWING = 0.5  # of a bone's length: how far its aim may lie from where the original's pointed
 _STEADYING = 0.05  # of the skeleton's size: the lever by which a bone holds on to its own rotation, so none can flip
+
+_Group = tuple[Array, Array, Array | float]
 
 
 class Pins(NamedTuple):
@@ -57,7 +60,8 @@ def fit_bones(
     for _ in range(max(sweeps, 1)):
         for joint in turning:
             below, origin = children[joint], positions[:, joint, None]
-            groups = [(offsets[:, below], wanted[:, below] - origin, weights[below, None])]
+            aims = _within_swing(wanted[:, below] - origin, targets[:, below] - targets[:, joint, None])
+            groups: list[_Group] = [(offsets[:, below], aims, weights[below, None])]
             groups.append((levers, quat.rotate(rotations[:, joint, None], levers), _INNER))
             if joint in pins:
                 groups.append((pins[joint].places, pins[joint].paths - origin, _REMOVED))
@@ -70,7 +74,13 @@ def fit_bones(
     return turned, positions
 
 
-def _best_turn(groups: Sequence[tuple[Array, Array, Array | float]]) -> Array:
+def _within_swing(aims: Array, bones: Array) -> Array:
+    """A bone that chased its aim all the way would spin round whenever that passed its joint."""
+    strays = aims - bones
+    return bones + strays * np.minimum(1, _SWING * length(bones) / np.maximum(length(strays), TINY))[..., None]
+
+
+def _best_turn(groups: Sequence[_Group]) -> Array:
     """The rotation that lays groups of (points, targets, weights) best."""
     points = [np.broadcast_to(points, targets.shape) * weights for points, targets, weights in groups]
     return quat.fit(np.concatenate(points, axis=1), np.concatenate([targets for _, targets, _ in groups], axis=1))

@@ -95,7 +95,7 @@ class Reduction:
 
     def retarget(self, clip: Clip, sweeps: int = _SWEEPS) -> Clip:
         """A clip of the original, on the survivors. More `sweeps` bring the ends of IK chains nearer."""
-        _check_same(self.original, clip)
+        check_same(self.original, clip)
         if len(self.joints) == len(self.original):
             return clip
         rotations, translations = self._unfitted(clip) if self.method == "none" else self._fitted(clip, sweeps)
@@ -208,14 +208,14 @@ def together(clips: Sequence[Clip]) -> Clip:
         raise SettingError("Levels are shaped and measured over some motion: give at least one clip.")
     first, *others = clips
     for clip in others:
-        _check_same(first.skeleton, clip)
+        check_same(first.skeleton, clip)
     if not others:
         return first
     rotations, translations = zip(*((clip.rotations, clip.translations) for clip in clips), strict=True)
     return Clip(first.skeleton, np.concatenate(rotations), np.concatenate(translations), first.fps, first.name)
 
 
-def _check_same(skeleton: Skeleton, clip: Clip) -> None:
+def check_same(skeleton: Skeleton, clip: Clip) -> None:
     if (clip.skeleton.names, clip.skeleton.parents) != (skeleton.names, skeleton.parents):
         raise RigError(f"{clip.name} has other joints than the skeleton being simplified. Retarget it to that first.")
 

@@ -69,6 +69,8 @@ class Performer:
     """In Blender, a Take on the clip's skeleton, whose armature and meshes are shown if it has any."""
     captions: Sequence[tuple[float, str]] = ()
     """Seconds from the start, each with a text that shows from then until the next."""
+    height_seen: Array | float = 0.0
+    """To show it as from afar: the metres that the picture spans from top to bottom. One figure, or one a frame."""
 
 
 def video_times(performers: Sequence[Performer], path: Path, settings: VideoSettings) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from ...core.motion import quat
 from ...core.motion.vectors import Array
 from .reading import Take
+from .rig import Rig
 
 
 def meshes_on(armature: Any, scene: Any) -> list[Any]:
@@ -17,6 +18,20 @@ def meshes_on(armature: Any, scene: Any) -> list[Any]:
         return deformed or (thing.parent == armature and thing.parent_type in ("BONE", "ARMATURE"))
 
     return [thing for thing in scene.objects if thing.type == "MESH" and not thing.hide_render and follows(thing)]
+
+
+def bare_joints(rig: Rig, scene: Any) -> list[int] | None:
+    """The joints that move no vertex and hold no prop. None where the armature has no skin to tell by."""
+    weighted, meshes = set[str](), meshes_on(rig.armature, scene)
+    for thing in meshes:
+        used = {entry.group for vertex in thing.data.vertices for entry in vertex.groups if entry.weight}
+        if any(step.type == "MIRROR" for step in thing.modifiers):  # the other side's groups are empty
+            used = set(range(len(thing.vertex_groups)))
+        weighted |= {group.name for group in thing.vertex_groups if group.index in used}
+    if weighted.isdisjoint(rig.skeleton.names):
+        return None
+    fleshed = weighted | {thing.parent_bone for thing in meshes}
+    return [joint for joint, name in enumerate(rig.skeleton.names) if name not in fleshed]
 
 
 def bind(thing: Any, take: Take, vertices: Array, weights: Array) -> None:

@@ -11,7 +11,7 @@ from ...core.overlay.comparisons import Performer, VideoSettings
 from ..stage import scenery
 from .actors import Actor
 from .labels import ROW, Label
-from .lineup import ASPECT, LENS, PITCH, line_up
+from .lineup import ASPECT, LENS, PITCH, Lineup, line_up
 
 COLOURS: list[scenery.Colour] = [
     (0.1, 0.42, 0.95),
@@ -37,6 +37,9 @@ class Studio:
         ]
         self._lineup = lineup = line_up(self._actors, settings)
         self.warnings = lineup.warnings
+        self._shrinkings = [
+            _shrinking(performer, times, lineup, rank * apart) for rank, performer in enumerate(performers)
+        ]
         _light(scene)
         _aim(scene, lineup.camera)
         tiles = _tiles()
@@ -51,15 +54,32 @@ class Studio:
         ]
 
     def show(self, frame: int) -> None:
-        for actor, label, shifts in zip(self._actors, self._labels, self._lineup.shifts, strict=True):
-            actor.show(frame, shifts[frame])
+        shrinkings = [shrinking[frame] for shrinking in self._shrinkings]
+        for actor, label, shifts, shrunk in zip(
+            self._actors, self._labels, self._lineup.shifts, shrinkings, strict=True
+        ):
+            actor.show(frame, shrunk @ shifts[frame])
             label.show(self._times[frame])
         pair = 2 * scenery.TILE * self._lineup.size
-        for (mesh, corners), scroll in zip(self._floors, self._lineup.scrolls, strict=True):
-            uvs = corners / pair + scroll[frame] / pair % 1
-            mesh.uv_layers[0].data.foreach_set("uv", uvs.astype(np.float32).ravel())
-            mesh.update()
+        for rank, (floor, corners) in enumerate(self._floors):
+            uvs = corners / pair + self._lineup.scrolls[rank, frame] / pair % 1
+            floor.data.uv_layers[0].data.foreach_set("uv", uvs.astype(np.float32).ravel())
+            floor.data.update()
+            floor.location = (shrinkings[rank] @ [*self._lineup.spots[rank], 1])[:3]
+            floor.scale = shrinkings[rank].diagonal()[:3]
         self._scene.frame_set(frame)
+
+
+def _shrinking(performer: Performer, times: Array, lineup: Lineup, spot: int) -> Array:
+    """(frames, 4, 4): makes a performer look as far away as it asks, and leaves it under its label."""
+    clip, middle = performer.clip, lineup.spots[spot] + [0, 0, 0.9 * lineup.size]
+    wanted = np.interp(times, clip.times - clip.start, np.broadcast_to(performer.height_seen, len(clip)))
+    seen = ASPECT / LENS * np.linalg.norm(lineup.camera - middle)
+    scales = seen / np.maximum(wanted, seen)
+    matrices = np.tile(np.eye(4), (len(times), 1, 1))
+    matrices[:, :3, :3] *= scales[:, None, None]
+    matrices[:, :3, 3] = (1 - scales[:, None]) * middle
+    return matrices
 
 
 def _light(scene: Any) -> None:
@@ -101,7 +121,7 @@ def _tiles() -> Any:
 
 
 def _podium(scene: Any, spot: Array, radius: float, tiles: Any) -> tuple[Any, Array]:
-    """A round floor's mesh, and the ground position of each corner of its faces."""
+    """A round floor, and the ground position of each corner of its faces."""
     angles = 2 * np.pi * np.arange(_SIDES) / _SIDES
     rings = [np.column_stack([np.cos(angles), np.sin(angles), np.full(_SIDES, z)]) for z in (0, -0.05)]
     vertices = radius * np.vstack(rings)
@@ -112,4 +132,4 @@ def _podium(scene: Any, spot: Array, radius: float, tiles: Any) -> tuple[Any, Ar
     thing: Any = bpy.data.objects.new("Floor", mesh)
     thing.location, thing.display.show_shadows = spot, False
     scene.collection.objects.link(thing)
-    return mesh, vertices[np.concatenate(faces), :2]
+    return thing, vertices[np.concatenate(faces), :2]

@@ -1,16 +1,21 @@
 """A pyramid as its armature keeps it in a .blend."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...core import MotionError, Skeleton
 from ...core.lod.pyramid import Level, Pyramid
 from ..bridge.stored import check_version
 
 PYRAMID_VERSION = 1
+
+
+class ActionRow(bpy.types.PropertyGroup):
+    action: PointerProperty(type=bpy.types.Action, name="Action", description="An action that the levels must suit")
 
 
 class StoredLevel(bpy.types.PropertyGroup):
@@ -25,9 +30,10 @@ class StoredLevel(bpy.types.PropertyGroup):
 class StoredPyramid(bpy.types.PropertyGroup):
     """Bones are stored by name, so that a pyramid outlasts edits to its armature. The first level is the original."""
 
-    version: IntProperty(options={"HIDDEN"})
+    version: IntProperty(default=PYRAMID_VERSION, options={"HIDDEN"})
+    actions: CollectionProperty(type=ActionRow)
     levels: CollectionProperty(type=StoredLevel)
-    level: IntProperty(name="Level", description="The level to edit, copy or export")
+    level: IntProperty(name="Level", description="The level to edit, copy or export", min=0, options=set())
     bone: IntProperty(name="Joint", description="A joint. Its box tells whether the level keeps it")
 
 
@@ -51,15 +57,21 @@ def pyramid_of(armature: Any, skeleton: Skeleton) -> Pyramid | None:
     return Pyramid.above(skeleton, levels) if levels else None
 
 
-def keep_pyramid(armature: Any, pyramid: Pyramid) -> None:
-    if armature.data.library:
+def editable_pyramid(armature: Any) -> Any:
+    if armature.data.library or armature.data.override_library:
         raise MotionError(f"The bones of {armature.name} are linked from another file. Make its levels there.")
-    stored, names = stored_pyramid(armature), pyramid.skeleton.names
+    stored = stored_pyramid(armature)
     check_version(stored.version, PYRAMID_VERSION, f"The pyramid of {armature.name}")
-    stored.version = PYRAMID_VERSION
+    return stored
+
+
+def keep_pyramid(armature: Any, pyramid: Pyramid, channels: Sequence[int] = ()) -> None:
+    stored, names = editable_pyramid(armature), pyramid.skeleton.names
     stored.levels.clear()
     for level in pyramid.levels:
         entry = stored.levels.add()
         entry.removed = json.dumps(sorted(set(names) - {names[joint] for joint in level.joints}))
         entry.elevation, entry.error = level.elevation, level.error
+    for entry, count in zip(stored.levels, channels, strict=False):
+        entry.channels = count
     stored.level = min(stored.level, len(stored.levels) - 1)

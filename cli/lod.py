@@ -1,0 +1,77 @@
+"""Put a clip on a skeleton of fewer joints, or write a pyramid of such levels."""
+
+import argparse
+from pathlib import Path
+
+from ..core import Clip, ReadSettings, SettingError, WriteSettings, read, write
+from ..core.formats.writing import files_for
+from ..core.lod.automatic import build_pyramid, measured, with_elevations
+from ..core.lod.pyramid import Pyramid
+from ..core.lod.saving import pyramid_path, read_pyramid, write_pyramid
+from ..core.lod.settings import PyramidSettings, SimplifySettings
+from ..core.lod.simplifying import level_for, on_level, simplify
+from ..core.motion.options import options_of
+from .flags import add_options, add_output, add_reading, given
+from .progress import progress_bar
+from .report import Report
+
+_FOR_PYRAMID = [name for name in options_of(PyramidSettings) if name not in options_of(SimplifySettings)]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("clip", type=Path, metavar="CLIP", help="A .bvh or .amc file")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--pyramid", action="store_true", help="Write all levels, as one BVH of several skeletons")
+    kind.add_argument("--level", type=int, metavar="N", help="CLIP is a pyramid: write this level as an ordinary file")
+    add_options(parser, "simplifying", SimplifySettings)
+    add_options(parser, "pyramid", PyramidSettings, skip=options_of(SimplifySettings))
+    add_output(parser)
+    add_reading(parser, skip=["keep_lead_in"])
+
+
+def run(args: argparse.Namespace) -> Report:
+    _check_flags(args)
+    report, settings, reading = Report(), given(args, SimplifySettings()), given(args, ReadSettings())
+    pyramid, source = (None, read(args.clip, reading)) if args.level is None else read_pyramid(args.clip, reading)
+    files_for(args.output, sparing=source.files)
+    if pyramid:
+        report.was_read(source)
+        result = on_level(source.clip, pyramid.level(args.level), settings.retarget)
+    elif args.pyramid:
+        return _write_pyramid(report.only_clip(source), args, report)
+    else:
+        with progress_bar("Simplifying") as progress:
+            result = simplify(report.only_clip(source), settings, progress)
+    report.was_made(result, "removed", "channels", "error", "joint_error")
+    report.was_written(write(result.clip, args.output, given(args, WriteSettings())))
+    return report
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    if args.pyramid:
+        pyramid_path(args.output)
+    elif unused := [name for name in _FOR_PYRAMID if name in args]:
+        raise SettingError(f"--{unused[0].replace('_', '-')} only works with --pyramid.")
+    if args.level is not None and (unused := [name for name in ("remove", "joints", "error") if name in args]):
+        raise SettingError(f"The pyramid says which joints a level keeps, so leave out --{unused[0]}.")
+
+
+def _write_pyramid(clip: Clip, args: argparse.Namespace, report: Report) -> Report:
+    settings = given(args, PyramidSettings())
+    if "remove" in args:
+        level = measured(level_for(clip, given(args, SimplifySettings())), clip, settings.retarget)
+        pyramid = with_elevations(Pyramid.above(clip.skeleton, [level]), settings)
+    else:
+        with progress_bar("Building levels") as progress:
+            pyramid = build_pyramid([clip], settings, progress)
+    report.data["levels"] = [
+        {"joints": [clip.skeleton.names[joint] for joint in lv.joints], "elevation": lv.elevation, "error": lv.error}
+        for lv in pyramid.levels
+    ]
+    report.lines += [
+        f"Level {number}: {len(level.joints)} joints, {100 * level.error:.1f} cm off, from {level.elevation:g} m"
+        for number, level in enumerate(pyramid.levels)
+    ]
+    writing = given(args, WriteSettings())
+    report.was_written([write_pyramid(pyramid, clip, args.output, writing, retarget=settings.retarget)])
+    return report

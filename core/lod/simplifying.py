@@ -1,0 +1,71 @@
+"""A clip on fewer joints."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..motion.clip import Clip
+from ..motion.errors import SettingError
+from ..motion.progress import Progress, unwatched
+from .anatomy import span_of
+from .automatic import build_pyramid
+from .pyramid import Level
+from .reduction import reduce
+from .settings import PyramidSettings, SimplifySettings
+
+_STILL = 1e-5  # metres: a joint that moves less on its parent needs no position channels
+_GLARING = 0.15  # of the skeleton's span, about 30 cm
+
+
+@dataclass(frozen=True, eq=False)
+class Simplified:
+    clip: Clip
+    removed: tuple[str, ...]
+    channels: int
+    error: float
+    """Metres by which the body strays from the original at worst, about removed joints too."""
+    joint_error: float
+    """The same, for the surviving joints' own positions."""
+    figures: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def simplify(clip: Clip, settings: SimplifySettings = SimplifySettings(), progress: Progress = unwatched) -> Simplified:
+    """The clip without the named joints, or without those that it misses least."""
+    return on_level(clip, level_for(clip, settings, progress), settings.retarget)
+
+
+def level_for(clip: Clip, settings: SimplifySettings, progress: Progress = unwatched) -> Level:
+    if settings.remove is None:
+        aim = {name: getattr(settings, name) for name in ("joints", "error", "retarget", "keep_ends")}
+        return build_pyramid([clip], PyramidSettings(**aim, levels=1), progress).levels[-1]
+    removed = {clip.skeleton.index(name.strip()) for name in settings.remove.split(",") if name.strip()}
+    if not removed:
+        raise SettingError("No joint was named to remove.")
+    return Level(tuple(set(range(len(clip.skeleton))) - removed))
+
+
+def on_level(clip: Clip, level: Level, method: str, unseen: Collection[int] | None = None) -> Simplified:
+    reduction, names = reduce([clip], level.joints, method, unseen), clip.skeleton.names
+    made = reduction.retarget(clip)
+    errors = reduction.errors(clip, made).max(axis=0)
+    joint_error = float(np.linalg.norm(made.positions - clip.positions[:, list(level.joints)], axis=-1).max())
+    removed = tuple(name for joint, name in enumerate(names) if joint not in level.joints)
+    figures = (
+        f"{len(made.skeleton)} of {len(names)} joints, {_channels(made)} of {_channels(clip)} channels",
+        f"The body strays {100 * errors.max():.1f} cm at worst, at {names[errors.argmax()]}",
+        f"Surviving joints stray {100 * joint_error:.1f} cm",
+    )
+    warnings = [] if removed else ["No joint was removed. Allow more error, or ask for fewer joints."]
+    if errors.max() > _GLARING * span_of(clip.skeleton):
+        warnings.append(f"{names[errors.argmax()]} strays far, so this level only suits a distant character.")
+    if len(made.skeleton.roots) > len(clip.skeleton.roots):
+        warnings.append(f"Without its root the skeleton is in {len(made.skeleton.roots)} parts, which move apart.")
+    return Simplified(made, removed, _channels(made), float(errors.max()), joint_error, figures, tuple(warnings))
+
+
+def _channels(clip: Clip) -> int:
+    """Three for each joint's rotation, and three more for a root or a joint that moves on its parent."""
+    moves = (np.ptp(clip.translations, axis=0).max(axis=-1) > _STILL) | np.less(clip.skeleton.parents, 0)
+    return 3 * (len(clip.skeleton) + int(moves.sum()))

@@ -1,0 +1,160 @@
+"""The Levels of Detail panel."""
+
+from itertools import pairwise
+from typing import Any
+
+import bpy
+
+from ..character.settings import shown_character
+from ..interface import Panel, paragraphs
+from .delivering import CopyLevel, ExportLevel, ExportPyramid, ImportPyramid
+from .editing import (
+    AddAction,
+    BuildLevels,
+    CloneLevel,
+    MeasureLevels,
+    MoveLevel,
+    RemoveAction,
+    RemoveLevel,
+    ToggleJoint,
+)
+from .stored import removed_bones, stored_pyramid
+
+
+def _chosen_level(stored: Any) -> Any:
+    return stored.levels[stored.level] if 0 <= stored.level < len(stored.levels) else None
+
+
+def _joint_count(bones: Any, level: Any) -> int:
+    return len(set(bones.keys()) - removed_bones(level))
+
+
+class LevelList(bpy.types.UIList):
+    bl_idname = "MOTION_OVERLAY_UL_levels"
+
+    def draw_item(  # type: ignore[override]
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any, index: int
+    ) -> None:
+        error = f", {100 * item.error:.1f} cm" if index else ""
+        layout.label(text=f"{index}: {_joint_count(data.id_data.bones, item)} joints{error}")
+
+
+class JointTree(bpy.types.UIList):
+    bl_idname = "MOTION_OVERLAY_UL_level_joints"
+
+    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
+        row, is_kept = layout.row(align=True), item.name not in removed_bones(_chosen_level(active))
+        # Only forks indent: a step for every joint would push the fingers out of the panel.
+        for _ in range(sum(len(bone.children) > 1 for bone in item.parent_recursive)):
+            row.separator(factor=1.2)
+        box = "CHECKBOX_HLT" if is_kept else "CHECKBOX_DEHLT"
+        row.operator(ToggleJoint.bl_idname, text="", icon=box, emboss=False).joint = item.name
+        label = row.row()
+        label.active = is_kept
+        starts_branch = item.parent is not None and len(item.parent.children) > 1
+        label.label(text="• " * starts_branch + item.name.rpartition(":")[2], translate=False)
+
+
+class LevelsPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_levels"
+    bl_label = "Levels of Detail"
+
+    def draw(self, context: Any) -> None:
+        layout, panel, armature = self.layout, context.scene.motion_overlay_lod, shown_character(context)
+        layout.prop(context.scene.motion_overlay_character, "character", text="")
+        layout.row().prop(panel, "aim", expand=True)
+        layout.prop(panel, panel.aim)
+        button = layout.row()
+        button.scale_y, button.enabled = 1.5, bool(armature)
+        button.operator(BuildLevels.bl_idname, icon="MOD_DECIM")
+        if armature:
+            _levels(layout, context, armature)
+        else:
+            paragraphs(layout, context, ["Pick or select a character"], "INFO")
+
+
+def _levels(layout: Any, context: Any, armature: Any) -> None:
+    stored, bones = stored_pyramid(armature), armature.data.bones
+    if len(stored.levels) < 2:
+        layout.operator(CloneLevel.bl_idname, text="Add a Level by Hand", icon="ADD")
+        return
+    row = layout.row()
+    row.template_list(LevelList.bl_idname, "", stored, "levels", stored, "level", rows=4)
+    buttons = row.column(align=True)
+    buttons.operator(CloneLevel.bl_idname, text="", icon="ADD")
+    buttons.operator(RemoveLevel.bl_idname, text="", icon="REMOVE")
+    for direction in ("UP", "DOWN"):
+        buttons.operator(MoveLevel.bl_idname, text="", icon=f"TRIA_{direction}").direction = direction
+    if level := _chosen_level(stored):
+        figures = [f"{_joint_count(bones, level)} joints, {level.channels} channels"]
+        figures += [f"Worst error {100 * level.error:.1f} cm" if stored.level else "The original"]
+        paragraphs(layout.box(), context, figures, "DOT")
+        if stored.level:
+            layout.prop(level, "elevation")
+            layout.operator(CopyLevel.bl_idname, icon="DUPLICATE")
+    paragraphs(layout, context, _warnings(stored, bones), "ERROR")
+
+
+def _warnings(stored: Any, bones: Any) -> list[str]:
+    lost = sorted(set[str]().union(*map(removed_bones, stored.levels)) - set(bones.keys()))
+    warnings = [f"The bone {lost[0]} is gone. If it was renamed, it is back in every level"] if lost else []
+    if any(one.elevation > other.elevation for one, other in pairwise(stored.levels)):
+        warnings.append("Elevations should rise down the list, or a level is never shown")
+    return warnings
+
+
+class _Part(Panel):
+    bl_parent_id = LevelsPanel.bl_idname
+
+
+class JointsPanel(_Part):
+    bl_idname = "MOTION_OVERLAY_PT_levels_joints"
+    bl_label = "Joints"
+    bl_options = set()
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        stored = (armature := shown_character(context)) and stored_pyramid(armature)
+        return bool(stored and stored.level and _chosen_level(stored))
+
+    def draw(self, context: Any) -> None:
+        armature = shown_character(context)
+        tree = JointTree.bl_idname, "", armature.data, "bones", stored_pyramid(armature), "bone"
+        self.layout.template_list(*tree, rows=10)
+
+
+class OptionsPanel(_Part):
+    bl_idname = "MOTION_OVERLAY_PT_levels_options"
+    bl_label = "Level Options"
+
+    def draw(self, context: Any) -> None:
+        layout, panel, armature = self.layout, context.scene.motion_overlay_lod, shown_character(context)
+        form = self.form()
+        for name in ("retarget", "levels", "keep_ends"):
+            form.prop(panel, name)
+        if armature:
+            rows, column = stored_pyramid(armature).actions, layout.column(align=True)
+            column.label(text="Suit these actions" if rows else "Suit the playing action")
+            for index, entry in enumerate(rows):
+                row = column.row(align=True)
+                row.prop(entry, "action", text="")
+                row.operator(RemoveAction.bl_idname, text="", icon="REMOVE").index = index
+            column.operator(AddAction.bl_idname, icon="ADD")
+        column = layout.column(align=True)
+        for name in ("pixels", "image_height", "field_of_view"):
+            column.prop(panel, name)
+        column.operator(MeasureLevels.bl_idname)
+
+
+class FilesPanel(_Part):
+    bl_idname = "MOTION_OVERLAY_PT_levels_files"
+    bl_label = "Level Files"
+
+    def draw(self, context: Any) -> None:
+        column = self.layout.column(align=True)
+        column.operator(ExportLevel.bl_idname, icon="EXPORT")
+        column.operator(ExportPyramid.bl_idname, icon="EXPORT")
+        column.operator(ImportPyramid.bl_idname, icon="IMPORT")
+
+
+CLASSES = [LevelList, JointTree, LevelsPanel, JointsPanel, OptionsPanel, FilesPanel]

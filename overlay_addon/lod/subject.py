@@ -1,0 +1,68 @@
+"""The character whose levels are being made: its motion, its flesh and its pyramid."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import bpy
+from bpy.props import IntProperty
+
+from ...core import MotionError
+from ...core.lod.pyramid import Level, Pyramid
+from ...core.lod.reduction import together
+from ...core.lod.simplifying import on_level
+from ..bridge import find_source, read_take
+from ..bridge.skinning import bare_joints
+from ..character.settings import OnCharacter, playing_action, shown_character
+from .stored import keep_pyramid, pyramid_of, stored_pyramid
+
+
+class Subject:
+    def __init__(self, armature: Any) -> None:
+        chosen = dict.fromkeys(row.action for row in stored_pyramid(armature).actions if row.action)
+        if not (chosen or playing_action(armature)):
+            raise MotionError(f"{armature.name} plays no action. Levels are shaped to suit motion, so give it one.")
+        self.armature = armature
+        self.takes = [
+            read_take(find_source(action, armature), needs_roles=False)
+            for action in chosen or [playing_action(armature)]
+        ]
+        self.motion = together([take.clip for take in self.takes])
+        self.shown = next((t for t in self.takes if t.source.action == playing_action(armature)), self.takes[0])
+
+    @cached_property
+    def unseen(self) -> list[int] | None:
+        return bare_joints(self.takes[0].rig, bpy.context.scene)
+
+    @property
+    def pyramid(self) -> Pyramid:
+        return pyramid_of(self.armature, self.motion.skeleton) or Pyramid.above(self.motion.skeleton)
+
+    def measured(self, pyramid: Pyramid, method: str) -> tuple[Pyramid, list[int]]:
+        """The pyramid with its errors over the motion as it is now, and each level's channels."""
+        results = [on_level(self.motion, level, method, self.unseen) for level in pyramid.levels]
+        levels = [replace(level, error=made.error) for level, made in zip(pyramid.levels, results, strict=True)]
+        return Pyramid.above(pyramid.skeleton, levels[1:]), [made.channels for made in results]
+
+    def keep(self, pyramid: Pyramid, method: str, shown: int) -> None:
+        keep_pyramid(self.armature, *self.measured(pyramid, method))
+        stored_pyramid(self.armature).level = min(shown, len(pyramid.levels) - 1)
+
+
+class OnLevel(OnCharacter):
+    """For operators that work on one of the character's levels."""
+
+    level: IntProperty(name="Level", description="Its number. The chosen one unless given", options={"SKIP_SAVE"})
+
+    def number(self, subject: Subject) -> int:
+        if self.properties.is_property_set("level"):  # type: ignore[attr-defined]
+            return self.level
+        return min(stored_pyramid(subject.armature).level, len(subject.pyramid.levels) - 1)
+
+    def chosen_level(self, subject: Subject) -> Level:
+        return subject.pyramid.level(self.number(subject))
+
+
+def no_levels(context: Any) -> str | None:
+    armature = shown_character(context)
+    return None if armature and len(stored_pyramid(armature).levels) > 1 else "Give the character some levels of detail"

@@ -1,0 +1,50 @@
+import json
+
+import numpy as np
+import pytest
+
+from motion_overlay.cli import main
+from motion_overlay.core import SimplifySettings, read, read_pyramid, sample, simplify, write
+
+
+@pytest.fixture(autouse=True)
+def clips(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(sample("walk", 20)[:30], "walk.bvh")
+
+
+def report(capsys, line):
+    assert main([*line.split(), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_command_gives_what_python_does(capsys):
+    told = report(capsys, "lod walk.bvh -o out.bvh --joints 14 --retarget geometric")
+    made = simplify(read("walk.bvh").clip, SimplifySettings(joints=14, retarget="geometric"))
+    assert (told["removed"], told["error"]) == (list(made.removed), made.error)
+    np.testing.assert_allclose(read("out.bvh").clip.positions, made.clip.positions, atol=1e-6)
+
+
+@pytest.mark.parametrize("aim", ["--joints 12 --levels 2", f"--remove {sample('walk').skeleton.names[2]}"])
+def test_a_level_comes_out_of_a_pyramid(capsys, aim):
+    levels = report(capsys, f"lod walk.bvh -o pyramid.bvh --pyramid {aim}")["levels"]
+    assert [level.elevation for level in read_pyramid("pyramid.bvh")[0].levels] == [lv["elevation"] for lv in levels]
+    report(capsys, "lod pyramid.bvh -o out.bvh --level 1")
+    assert list(read("out.bvh").clip.skeleton.names) == levels[1]["joints"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("-o walk.bvh", "overwrite"),
+        ("-o walk.bvh --pyramid", "overwrite"),
+        ("-o out.amc --pyramid", "does not end in .bvh"),
+        ("-o out.bvh --pixels 3", "only works with --pyramid"),
+        ("-o out.bvh --level 1", "is no pyramid"),
+        ("-o out.bvh --level 1 --joints 3", "leave out --joints"),
+        ("-o out.bvh --joints 3 --error 1", "not both"),
+    ],
+)
+def test_refusals(capsys, flags, cause):
+    assert main(f"lod walk.bvh {flags}".split()) == 2
+    assert cause in capsys.readouterr().err
