@@ -1,6 +1,6 @@
 """Make the pictures in docs/images.
 
-python tools/make_pictures.py                          the render; needs `bpy`
+python tools/make_pictures.py                          the renders; needs `bpy`
 blender --python tools/make_pictures.py                the panel; needs a window, and the add-on installed
 """
 
@@ -21,6 +21,18 @@ def overlay_picture() -> None:
     performers = COMPARISONS["sources"].performers(walk, drink, OverlaySettings())
     settings = VideoSettings(size="720p", range=(1.5, 1.8), stills=1)
     in_blender("compare.video:render", performers, IMAGES / "overlay.jpg", settings)
+
+
+def fly_away_picture() -> None:
+    from motion_overlay.cli.blender import in_blender
+    from motion_overlay.core import PyramidSettings, build_pyramid, sample
+    from motion_overlay.core.lod.showing import LEVEL_VIDEOS
+    from motion_overlay.core.overlay.comparisons import Performer, VideoSettings
+
+    walk = sample("walk", fps=30)
+    performers = LEVEL_VIDEOS["fly-away"][2](Performer("walk", walk), build_pyramid([walk]), 0, PyramidSettings())
+    settings = VideoSettings(size="360p", range=(3, 4), stills=1)
+    in_blender("compare.video:render", performers, IMAGES / "fly-away.jpg", settings)
 
 
 def pose_panel(window: Any) -> Iterator[float]:
@@ -53,4 +65,5 @@ def panel_picture() -> None:
 
 
 if __name__ == "__main__":
-    panel_picture() if "bpy" in sys.modules else overlay_picture()
+    for picture in [panel_picture] if "bpy" in sys.modules else [overlay_picture, fly_away_picture]:
+        picture()
