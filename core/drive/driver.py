@@ -101,6 +101,10 @@ class Driver:
         return self._clock
 
     @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.graph.warnings, *["None of the clips stands still, so it cannot stop."] * (not self.can_stop))
+
+    @property
     def playing(self) -> int | None:
         """The index of the action that was fired last, for as long as it plays."""
         latest = self._firings[-1] if self._firings else None
@@ -154,7 +158,7 @@ class Driver:
         legs = lock_feet(legs) if self.settings.lock_feet else legs
         clip, count = replace(overlaid_in_full(legs, self._firings), name="drive"), len(self._firings)
         notes = (f"{count} action{'s' * (count > 1)} overlaid",) * bool(count)
-        return Walk(clip, transitions, foot_slide(legs), notes)
+        return Walk(clip, transitions, foot_slide(legs), notes, self.warnings)
 
     def _checked(self, seconds: float, direction: ArrayLike | None, speed: float, triggers: Iterable[int]) -> Input:
         for name, value in (("A step's seconds", seconds), ("The speed", speed)):

@@ -1,5 +1,11 @@
 """Driving a character live from the keyboard."""
 
-from ..registration import Registration
+import bpy
 
-REGISTRATION = Registration([])
+from ..registration import Registration
+from . import operators, panels, settings
+
+REGISTRATION = Registration(
+    classes=[*settings.CLASSES, *operators.CLASSES, *panels.CLASSES],
+    pointers=[(bpy.types.Scene, "motion_overlay_drive", settings.DrivePanelSettings)],
+)

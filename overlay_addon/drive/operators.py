@@ -1,0 +1,110 @@
+"""The Drive panel's buttons."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from bpy.props import IntProperty, StringProperty
+
+from ...core import MotionError
+from ...core.drive.settings import DriveSettings
+from ...core.graph.settings import GraphSettings
+from ..graph.settings import panel_of as graph_panel_of
+from ..interface import Operator, remove_row
+from ..jobs import Job, Steps
+from ..properties import given_values, values_of, with_options
+from ..stage.staging import followed, set_stage
+from .cast import cast_of
+from .controls import MOST_ACTIONS, Controls, parsed
+from .session import Session
+from .settings import panel_of
+from .takes import baked, driver_of, facing_of
+
+
+@with_options(DriveSettings, remember=False)
+class Drive(Job):
+    """A job that pauses between its start and its bake, while a session has the keyboard."""
+
+    bl_idname = "motion_overlay.drive"
+    bl_label = "Drive"
+    bl_description = (
+        "Steer the character with WASD or the arrow keys, and fire actions with the number keys. "
+        "Enter bakes the take, and Esc leaves the scene as it was"
+    )
+
+    script: StringProperty(
+        name="Script",
+        description="Keys and the seconds for which they are held, in place of the keyboard: W=2, W+SHIFT+1=3, =1",
+        options={"SKIP_SAVE"},
+    )
+
+    _session: Session | None = None
+
+    def steps(self, context: Any) -> Steps[None]:
+        script = parsed(self.script) if self.script else []
+        area = None if script else self._viewport(context)
+        settings = DriveSettings(**values_of(panel_of(context), DriveSettings) | given_values(self, DriveSettings))
+        building = GraphSettings(**values_of(graph_panel_of(context), GraphSettings))
+        cast = cast_of(context)
+        driver, take = yield from driver_of(cast.sources, len(cast.legs), settings, building)
+        controls = Controls(driver, list(cast.actions), facing_of(take))
+        for keys, seconds in script:
+            controls.hold(keys, seconds)
+        if area:
+            with ExitStack() as undo:
+                names = {number: source.action.name for number, source in cast.actions.items()}
+                self._session = Session(context, area, controls, take, names, undo)
+                while not self._session.is_over:
+                    yield 1.0
+
+        action, armature = (yield from baked(driver, take, cast.sources, len(cast.legs))), take.rig.armature
+        if cast.is_samples or followed(context.scene)[0] == armature:
+            set_stage(context.scene, armature, [])
+        self.tell_of(action)
+
+    def _viewport(self, context: Any) -> Any:
+        if not hasattr(self, "_run"):
+            raise MotionError("Driving needs the keyboard. Press Drive in the panel, or give a script such as W=2.")
+        areas = [area for area in (context.area, *context.screen.areas) if area and area.type == "VIEW_3D"]
+        if not areas:
+            raise MotionError("Driving needs a 3D Viewport, and this window has none.")
+        return areas[0]
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        if self._session is None or self._session.is_over or event.type == "ESC":
+            return super().modal(context, event)
+        try:
+            self._session.handle(event)
+        except BaseException as fault:
+            self._run.stop()
+            if not isinstance(fault, ReferenceError | KeyError):
+                raise
+            self.report({"ERROR"}, "The drive has ended, as the character or its scenery was changed or deleted.")
+            return {"CANCELLED"}
+        return {"PASS_THROUGH" if event.type.startswith("TIMER") else "RUNNING_MODAL"}
+
+
+class AddKey(Operator):
+    bl_idname = "motion_overlay.add_drive_key"
+    bl_label = "Add Action Key"
+    bl_description = "Put an action on the next number key"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return f"All {MOST_ACTIONS} number keys are taken" if len(panel_of(context).actions) >= MOST_ACTIONS else None
+
+    def run(self, context: Any) -> None:
+        panel_of(context).actions.add()
+
+
+class RemoveKey(Operator):
+    bl_idname = "motion_overlay.remove_drive_key"
+    bl_label = "Remove Action Key"
+    bl_description = "Take this action off the keys. Those after it move up"
+
+    index: IntProperty(name="Row", description="The row to remove, counted from 0", min=0, options={"SKIP_SAVE"})
+
+    def run(self, context: Any) -> None:
+        remove_row(panel_of(context).actions, self.index)
+
+
+CLASSES = [Drive, AddKey, RemoveKey]

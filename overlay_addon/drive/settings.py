@@ -1,0 +1,37 @@
+"""What the Drive panel holds, on the scene."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty
+
+from ...core.drive.settings import DriveSettings
+from ..pickers import action_picker, armature_picker
+from ..properties import with_options
+
+VERSION = 1
+
+
+class KeyEntry(bpy.types.PropertyGroup):
+    action: action_picker("action", "The action that this number key overlays on the legs")
+    action_armature: armature_picker("The armature that the action was made for")
+
+
+@with_options(DriveSettings)
+class DrivePanelSettings(bpy.types.PropertyGroup):
+    version: IntProperty(default=VERSION, options={"HIDDEN"})
+    actions: CollectionProperty(type=KeyEntry, options={"HIDDEN"})
+    scenery: BoolProperty(
+        name="Floor and Skin",
+        description="While driving, show an endless floor, and a mannequin on an armature that has no mesh",
+        default=True,
+        options=set(),
+    )
+    result: PointerProperty(type=bpy.types.Action, description="The take baked last")
+
+
+def panel_of(context: Any) -> Any:
+    return context.scene.motion_overlay_drive
+
+
+CLASSES = [KeyEntry, DrivePanelSettings]
