@@ -121,6 +121,13 @@ class Panel(bpy.types.Panel):
         return column
 
 
+def labelled(layout: Any, holder: Any, name: str, label: str, **options: Any) -> None:
+    """A field of full width under its label."""
+    column = layout.column(align=True)
+    column.label(text=label)
+    column.prop(holder, name, text="", **options)
+
+
 def paragraphs(layout: Any, context: Any, texts: Iterable[str], icon: str) -> None:
     """Labels do not wrap, so break each text to the width of the panel."""
     width = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN

@@ -9,7 +9,7 @@ from bpy.props import PointerProperty, StringProperty
 from ..core import MotionError
 from .bridge import Source, armature_of, find_source
 from .bridge.source import is_in_scene
-from .interface import named
+from .interface import labelled, named
 
 
 def action_picker(name: str, description: str, changed: Callable[[Any, Any], None] | None = None) -> Any:
@@ -46,9 +46,6 @@ def picked_source(holder: Any, name: str, action_name: str, armature_name: str, 
 
 
 def draw_picker(layout: Any, holder: Any, name: str, label: str) -> None:
-    column = layout.column(align=True)
-    column.label(text=label)
-    column.prop(holder, name, text="")
+    labelled(layout, holder, name, label)
     if getattr(holder, name) and not is_in_scene(getattr(holder, f"{name}_armature")):
-        column.label(text="Which armature is it for?")
-        column.prop(holder, f"{name}_armature", text="")
+        labelled(layout, holder, f"{name}_armature", "Which armature is it for?")

@@ -1,5 +1,6 @@
 """Panels drawn without a window, on a layout that checks each call against what Blender's would take."""
 
+from functools import cache
 from types import FunctionType, SimpleNamespace
 
 from scenes import bpy
@@ -57,8 +58,9 @@ class Layout:
 
     def _draw_list(self, kind, _, holder, rows, owner, index):
         self.shown.add(owner.bl_rna.properties[index])
-        for row in getattr(holder, rows)[:3] if kind != "UI_UL_list" else ():
-            _stand_in(getattr(bpy.types, kind), self).draw_item(Context(), self, holder, row, 0, owner, index)
+        for number, row in enumerate(getattr(holder, rows)[:3] if kind != "UI_UL_list" else ()):
+            draw = _stand_in(getattr(bpy.types, kind), self).draw_item
+            draw(*(Context(), self, holder, row, 0, owner, index, number, 0)[: draw.__code__.co_argcount - 1])
 
 
 class Button:
@@ -71,10 +73,17 @@ class Button:
 
 
 def _stand_in(kind, layout):
-    """Only Blender can make a panel, so this is a plain object with a panel's methods."""
+    thing = _plain(kind)()
+    thing.layout = layout
+    return thing
+
+
+@cache
+def _plain(kind):
+    """Only Blender can make a panel, so this is a plain class with a panel's methods."""
     ours = [base for base in reversed(kind.__mro__) if "motion_overlay" in base.__module__]
     methods = {name: f for base in ours for name, f in vars(base).items() if isinstance(f, FunctionType | staticmethod)}
-    return type(kind.__name__, (), methods | {"layout": layout})()
+    return type(kind.__name__, (), methods)
 
 
 def draw_panels():

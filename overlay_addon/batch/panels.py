@@ -2,15 +2,9 @@
 
 from typing import Any
 
-from ..interface import Panel, paragraphs
+from ..interface import Panel, labelled, paragraphs
 from .reviewing import CloseReview, MarkResult, OpenReview, SortReviewed, StepReview
 from .running import RunBatch
-
-
-def _path(layout: Any, panel: Any, name: str, label: str) -> None:
-    column = layout.column(align=True)
-    column.label(text=label)
-    column.prop(panel, name, text="")
 
 
 def _button(layout: Any, context: Any, operator: Any, icon: str, missing: str | None) -> None:
@@ -26,9 +20,9 @@ class BatchPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, context.scene.motion_overlay_batch
-        _path(layout, panel, "lower", "Folder of bases (legs)")
-        _path(layout, panel, "upper", "Folder of actions")
-        _path(layout, panel, "output", "Folder for results")
+        labelled(layout, panel, "lower", "Folder of bases (legs)")
+        labelled(layout, panel, "upper", "Folder of actions")
+        labelled(layout, panel, "output", "Folder for results")
         missing = None if panel.lower and panel.upper and panel.output else "Pick the three folders"
         _button(layout, context, RunBatch, "FILE_FOLDER", missing)
         if panel.remarks:
@@ -44,9 +38,10 @@ class BatchOptionsPanel(Panel):
 
     def draw(self, context: Any) -> None:
         column, panel = self.layout.column(), context.scene.motion_overlay_batch
-        for name in ("use_panel", "try_arms", "jobs"):
-            column.prop(panel, name)
-        _path(column, panel, "slower", "Slower gait (optional)")
+        column.prop(panel, "use_panel", text="Use Overlay Panel's Options")
+        column.prop(panel, "try_arms", text="Try Each Arm Alone Too")
+        column.prop(panel, "jobs", text="Cores (0 is all)")
+        labelled(column, panel, "slower", "Slower gait (optional)")
 
 
 class ReviewPanel(Panel):
@@ -56,7 +51,7 @@ class ReviewPanel(Panel):
     def draw(self, context: Any) -> None:
         layout, panel, state = self.layout, context.scene.motion_overlay_batch, context.scene.motion_overlay_review
         if not state.folder:
-            _path(layout, panel, "output", "Folder of results")
+            labelled(layout, panel, "output", "Folder of results")
             _button(layout, context, OpenReview, "PLAY", None if panel.output else "Pick a batch's folder")
             return
         # The buttons come first, so that they stay under the pointer from one result to the next.

@@ -5,7 +5,7 @@ from typing import Any
 from ...core.body.bone_map import ARM, LEG, TRUNK
 from ...core.body.root_motion import TRAVELS
 from ..bridge.stored import stored_bone_map
-from ..interface import Panel, paragraphs
+from ..interface import Panel, labelled, paragraphs
 from ..pickers import draw_picker
 from ..recipes import draw_result
 from .exporting import ExportForGame, ListAction, UnlistAction
@@ -30,9 +30,7 @@ class CharacterPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel, character = self.layout, context.scene.motion_overlay_character, shown_character(context)
-        column = layout.column(align=True)
-        column.label(text="Character")
-        column.prop(panel, "character", text="", placeholder=character.name if character else "Armature")
+        labelled(layout, panel, "character", "Character", placeholder=character.name if character else "Armature")
         draw_picker(layout, panel, "action", "Action (from any rig)")
         button = _unless(layout, context, None if character and panel.action else "Pick a character and an action")
         button.scale_y = 1.5
@@ -53,8 +51,7 @@ class RetargetPanel(_Part):
         column, panel = self.layout.column(), context.scene.motion_overlay_character
         for name in ("mirror", "lock_feet", "keep_hands", "from_character"):
             column.prop(panel, name)
-        column.label(text="Action's armature")
-        column.prop(panel, "action_armature", text="")
+        labelled(column, panel, "action_armature", "Action's armature")
 
 
 class MapPanel(_Part):

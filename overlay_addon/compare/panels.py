@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..interface import Panel, paragraphs
+from ..interface import Panel, labelled, paragraphs
 from .operators import AddEntry, RemoveEntry, RenderComparison
 from .presets import CHOSEN, PRESETS
 
@@ -14,11 +14,11 @@ class ComparePanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, context.scene.motion_overlay_video
-        layout.prop(panel, "preset", text="")
+        labelled(layout, panel, "preset", "What to show")
         if panel.preset == CHOSEN:
             _entries(layout.column(align=True), panel)
         layout.prop(panel, "layout", text="")
-        layout.prop(panel, "filepath", text="")
+        labelled(layout, panel, "filepath", "File (.mp4, .png or .jpg)")
 
         preset = PRESETS.get(panel.preset)
         obstacle = RenderComparison.obstacle(context) or (preset.obstacle(context) if preset else "Pick what to show")
@@ -38,8 +38,7 @@ def _entries(column: Any, panel: Any) -> None:
         row.prop(entry, "action", text="")
         row.operator(RemoveEntry.bl_idname, text="", icon="REMOVE").index = index
         if entry.action and not entry.armature:
-            column.label(text="Which armature is it for?")
-            column.prop(entry, "armature", text="")
+            labelled(column, entry, "armature", "Which armature is it for?")
     column.operator(AddEntry.bl_idname, icon="ADD")
 
 
@@ -50,8 +49,10 @@ class PicturePanel(Panel):
 
     def draw(self, context: Any) -> None:
         form, panel = self.form(), context.scene.motion_overlay_video
-        for name in ("engine", "size", "fps", "view"):
+        for name in ("engine", "size"):
             form.prop(panel, name)
+        form.prop(panel, "fps", text="Frame Rate")
+        form.prop(panel, "view", text="View Angle")
         if not panel.filepath.lower().endswith(".mp4"):
             form.prop(panel, "stills")
         form.prop(panel, "own_mesh")

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..interface import Panel, paragraphs
+from ..bridge.source import is_in_scene
+from ..interface import Panel, labelled, paragraphs
 from ..recipes import draw_result
 from .building import BuildGraph, DrawMatrix
 from .clips import AddArmatureClips, AddClip, AddFolder, LoadGraph, MirrorAction, RemoveClip, SaveGraph
@@ -12,7 +13,7 @@ from .settings import no_clips, panel_of
 from .walking import BakeWalk, SaveTable, table_of
 
 _FOR_GOAL = {
-    "random": ("seconds", "seed", "radius", "closed"),
+    "random": ("seconds", "seed", "closed"),
     "target": ("target", "arrive_facing"),
     "curve": ("curve",),
     "file": ("path_file",),
@@ -32,6 +33,7 @@ class GraphPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, panel_of(context)
+        layout.label(text="Clips to make walks from")
         row = layout.row()
         row.template_list(ClipList.bl_idname, "", panel, "clips", panel, "index", rows=4)
         buttons: Any = row.column(align=True)
@@ -40,13 +42,14 @@ class GraphPanel(Panel):
             buttons.operator(operator.bl_idname, text="", icon=icon)
         if entry := panel.chosen_entry():
             layout.prop(entry, "action", text="")
-            if entry.action and not entry.action_armature:
-                layout.label(text="Which armature is it for?")
-                layout.prop(entry, "action_armature", text="")
-        layout.prop(panel, "goal", text="")
+            if entry.action and not is_in_scene(entry.action_armature):
+                labelled(layout, entry, "action_armature", "Which armature is it for?")
+        labelled(layout, panel, "goal", "Where to walk")
         form = self.form()
         for name in _FOR_GOAL[panel.goal]:
             form.prop(panel, name)
+        if panel.goal == "random":
+            layout.prop(panel, "radius", text="Radius, m (0 is none)")
         if panel.goal == "target" and not panel.target:
             paragraphs(layout, context, ["Goes to the 3D cursor"], "PIVOT_CURSOR")
         missing = no_clips(context) and "Add some clips, or a folder"
@@ -56,7 +59,7 @@ class GraphPanel(Panel):
         paragraphs(layout, context, filter(None, [missing]), "INFO")
         paragraphs(layout, context, panel.warnings.splitlines(), "ERROR")
         if (row := draw_result(layout, context, panel.result)) and table_of(panel.result):
-            row.operator(SaveTable.bl_idname, text="", icon="SPREADSHEET")
+            row.operator(SaveTable.bl_idname)
         layout.operator(MirrorAction.bl_idname, icon="MOD_MIRROR")
 
 
@@ -91,9 +94,14 @@ class MatchingPanel(_Options):
     bl_label = "Pose Matching"
 
     def draw(self, context: Any) -> None:
+        panel = panel_of(context)
+        self.layout.prop(panel, "threshold", text="Threshold, m (0 is auto)")
         form = self.form()
-        for name in ("threshold", "window", "shortest_hop", "velocity", "legs", "torso", "arms"):
-            form.prop(panel_of(context), name)
+        for name in ("window", "shortest_hop"):
+            form.prop(panel, name)
+        form.label(text="How much each counts")
+        for name in ("velocity", "legs", "torso", "arms"):
+            form.prop(panel, name)
 
 
 class WalkPanel(_Options):
@@ -107,8 +115,9 @@ class WalkPanel(_Options):
             form.prop(panel, "start")
         if panel.goal != "random":
             form.prop(panel, "stance")
-        for name in ("smoothness", "bend", "blend"):
-            column.prop(panel, name)
+        column.prop(panel, "smoothness")
+        column.prop(panel, "bend", text="Bend, degrees a metre")
+        column.prop(panel, "blend")
         for name in ("lock_feet", "markers"):
             form.prop(panel, name)
 

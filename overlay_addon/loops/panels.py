@@ -51,6 +51,7 @@ class LoopsPanel(Panel):
                 PreviewCycle.bl_idname, icon="PAUSE" if panel.previewing else "PLAY", depress=panel.previewing
             )
             paragraphs(column, context, row.cycle().warnings, "ERROR")
+        column.label(text="Length of the loop")
         line = column.row(align=True)
         line.prop(panel, "length", text="")
         if panel.length != "game":
@@ -73,6 +74,7 @@ class SearchPanel(_Options):
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, context.scene.motion_overlay_loops
         column: Any = layout.column(align=True)
+        column.label(text="How much each counts")
         for factor in FACTORS:
             row = column.row(align=True)
             row.prop(panel, factor)
@@ -80,8 +82,10 @@ class SearchPanel(_Options):
                 step = row.operator(StepCycle.bl_idname, text="", icon=icon)
                 step.factor, step.more = factor, more
         column = layout.column(align=True)
+        column.label(text="Length of a cycle")
         column.prop(panel, "shortest")
         column.prop(panel, "longest")
+        layout.label(text="Ends at the current frame")
         row = layout.row(align=True)
         row.enabled = bool(panel.source)
         for end, second in zip(("start", "end"), panel.range, strict=True):

@@ -33,7 +33,7 @@ class OverlayPanel(Panel):
         button.operator(MakeOverlay.bl_idname, icon="ACTION")
         paragraphs(layout, context, [obstacle] if obstacle else [], "INFO")
         if row := draw_result(layout, context, shown_result(context)):
-            row.operator(RecallOverlay.bl_idname)
+            row.operator(RecallOverlay.bl_idname, text="Recall Settings")
             layout.operator(StackOverlay.bl_idname, icon="NLA_PUSHDOWN")
 
 
@@ -85,8 +85,9 @@ class ActionPanel(_Options):
         for name in ("mirror", "hold", "keep_hands"):
             column.prop(panel, name)
         form = self.form()
-        for name in ("speed", "footfall"):
-            form.prop(panel, name)
+        form.prop(panel, "speed")
+        form.label(text="Land on a footfall (0 is off)")
+        form.prop(panel, "footfall")
         landing = form.column()
         landing.active = panel.footfall > 0
         landing.prop(panel, "foot")

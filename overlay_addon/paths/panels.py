@@ -6,7 +6,7 @@ import bpy
 
 from ...core import MotionError
 from ...core.paths.interpolation import METHODS
-from ..interface import Panel, paragraphs
+from ..interface import Panel, labelled, paragraphs
 from .marker_operators import AddMarker, ClearMarkers, ExportMarkerPaths, LoadMarkers, SaveMarkers
 from .markers import sets_of
 from .operators import BakeInterpolation, RefreshPaths, ShowPaths, TickPoints
@@ -31,7 +31,7 @@ class PathsPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, settings = self.layout, context.scene.motion_overlay_paths
-        layout.prop(settings, "armature", text="")
+        labelled(layout, settings, "armature", "Armature" if settings.armature else "Armature (or the active one)")
         if not settings.armature:
             button = layout.row()
             button.scale_y, button.enabled = 1.5, bool(chosen_armature(context))
@@ -40,7 +40,7 @@ class PathsPanel(Panel):
             return
         layout.template_list(PointList.bl_idname, "", settings, "points", settings, "active_point", rows=6)
         row = layout.row(align=True)
-        row.operator_menu_enum(TickPoints.bl_idname, "which")
+        row.operator_menu_enum(TickPoints.bl_idname, "which", text="Tick a Group")
         row.operator(RefreshPaths.bl_idname, text="", icon="FILE_REFRESH")
         layout.prop(context.scene, "use_preview_range", text="Preview Range")
         prefix, frames = "frame_preview" if context.scene.use_preview_range else "frame", layout.column(align=True)
@@ -94,6 +94,7 @@ class InterpolationPanel(_Part):
         if not settings.armature:
             paragraphs(layout, context, ["Press Show Paths first"], "INFO")
             return
+        paragraphs(layout, context, ["From the range's first pose to its last"], "INFO")
         for motion in MOTIONS:
             look, column = getattr(settings, motion), layout.column(align=True)
             row = column.split(factor=0.84, align=True)

@@ -51,7 +51,7 @@ class PhysicsPanel(Panel):
         box = self.layout.box()
         paragraphs(box, context, [panel.summary], "CANCEL" if panel.faults else "CHECKMARK")
         column = box.column(align=True)
-        _cells(column, "Check", "Severity", share=0.55)
+        _cells(column, "Check", "Severity (limit 1)", share=0.35)
         for check in panel.checks:
             row = column.row()
             row.alert = not check.passed

@@ -15,6 +15,7 @@ class StagePanel(Panel):
     def draw(self, context: Any) -> None:
         layout, (armature, action) = self.layout, followed(context.scene)
         obstacle = SetStage.obstacle(context) or (None if star_of(context) else "Select an armature")
+        paragraphs(layout, context, [] if armature else ["A body, a floor and a camera for an armature"], "SCENE_DATA")
         button = layout.row()
         button.scale_y, button.enabled = 1.5, not obstacle
         button.operator(SetStage.bl_idname, icon="OUTLINER_OB_ARMATURE")

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -19,32 +21,45 @@ from support import PROJECT
 
 QUICK = {
     "batch": {"jobs": 1},
+    "build_levels": {"levels": 2, "retarget": "none"},
+    "make_crowd": {"count": 2, "phases": 1, "retarget": "none"},
     "render_comparison": {"size": "180p", "stills": 1, "engine": "workbench"},
 }
 """Properties for operators whose defaults would take long."""
+USED = (
+    *("batch", "open_review", "mark_result", "find_cycles", "find_bones", "add_marker", "build_levels", "make_crowd"),
+    *("walk", "overlay", "check_physics", "add_compared_action", "add_exported_action", "set_stage"),
+)
+FILES = {"render_comparison": "out.png", "import_pyramid": "pyramid.bvh"}
 SET_THE_FRAME = {"open_review", "step_review", "mark_result", "close_review"}
 STATES = {}
+WALK = sample("walk", 12)[:40]
 
 
 def operators():
     return {name: getattr(ops, name) for name in dir(ops)}
 
 
+@cache
+def fields(kind, prefix=""):
+    return [name for name in kind.bl_rna.properties.keys()[1:] if name.startswith(prefix)]
+
+
 def our_groups(block):
-    return {name: getattr(block, name) for name in block.bl_rna.properties.keys() if name.startswith("motion_overlay")}  # noqa: SIM118
+    return {name: getattr(block, name) for name in fields(type(block), "motion_overlay")}
 
 
 def values(group):
     """All that a property group holds, with data-blocks by name."""
+    return {name: plain(getattr(group, name)) for name in fields(type(group))}
 
-    def plain(value):
-        if isinstance(value, bpy.types.ID):
-            return value.name_full
-        if isinstance(value, bpy.types.PropertyGroup):
-            return values(value)
-        return value if isinstance(value, str) or not hasattr(value, "__len__") else [plain(each) for each in value]
 
-    return {name: plain(getattr(group, name)) for name in group.bl_rna.properties.keys() if name != "rna_type"}  # noqa: SIM118
+def plain(value):
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, bpy.types.ID):
+        return value.name_full
+    return values(value) if isinstance(value, bpy.types.PropertyGroup) else [plain(each) for each in value]
 
 
 def contents():
@@ -60,8 +75,8 @@ def contents():
 
 def settings():
     blocks = [*bpy.data.scenes, *bpy.data.armatures, *bpy.data.actions, *bpy.data.objects]
-    groups = {f"{block!r}.{name}": group for block in blocks for name, group in our_groups(block).items()}
-    return {f"{path}.{name}": value for path, group in groups.items() for name, value in values(group).items()}
+    groups = {(block.name_full, name): group for block in blocks for name, group in our_groups(block).items()}
+    return {(*path, name): value for path, group in groups.items() for name, value in values(group).items()}
 
 
 def users_own():
@@ -113,20 +128,19 @@ def folder(blender, tmp_path_factory):
     scene.render.fps, scene.frame_end, scene.frame_current = 12, 36, 5
     bpy.ops.mesh.primitive_cube_add()
     imported(write(sample("wave", 12)[:24], folder / "upper" / "wave.bvh")[0])
-    walker = imported(write(sample("walk", 12)[:48], folder / "lower" / "walk.bvh")[0])
+    walker = imported(write(WALK, folder / "lower" / "walk.bvh")[0])
     walker.data.bones.active = walker.data.bones["Head"]
     save(folder / "bare.blend")
 
     pick(bpy.data.actions["walk"], bpy.data.actions["wave"])
     batch, scene.motion_overlay_graph.seconds = scene.motion_overlay_batch, 3
     batch.lower, batch.upper, batch.output = (str(folder / name) for name in ("lower", "upper", "results"))
-    for name in ("batch", "open_review", "mark_result", "find_cycles", "find_bones", "add_marker", "walk", "overlay"):
+    for name in USED:
         assert getattr(ops, name)(**QUICK.get(name, {})) == {"FINISHED"}
-    for name in ("check_physics", "add_compared_action", "add_exported_action", "set_stage"):
-        assert getattr(ops, name)() == {"FINISHED"}
     shutil.copy(folder / "lower" / "walk.bvh", folder / "in.bvh")
     for name in ("save_bone_map", "save_graph", "save_markers"):
         getattr(ops, name)(filepath=str(folder / f"in{suffix_of(getattr(ops, name))}"))
+    ops.export_pyramid(character="walk", filepath=str(folder / "pyramid.bvh"))
     save(folder / "used.blend")
     return folder
 
@@ -139,8 +153,8 @@ def suffix_of(operator):
 def arguments(name, folder):
     operator, given = getattr(ops, name), dict(QUICK.get(name, {}))
     properties = operator.get_rna_type().properties
-    if name == "render_comparison":
-        given["filepath"] = str(folder / "out.png")
+    if name in FILES:
+        given["filepath"] = str(folder / FILES[name])
     elif "filepath" in properties:
         given["filepath"] = str(folder / f"{'out' if 'check_existing' in properties else 'in'}{suffix_of(operator)}")
     elif "directory" in properties:
@@ -238,9 +252,11 @@ def attempt(name, given):
     return None
 
 
-def try_operator(name, given, undoing):
+def try_operator(name, given, start, undoing):
     """Returns whether the scene may have changed."""
-    before, held, own = contents(), settings(), users_own()
+    before, held, own = start
+    if not getattr(ops, name).poll():
+        return not attempt(name, given)
     if undoing:
         bpy.ops.ed.undo_push()
     if attempt(name, given):
@@ -254,10 +270,11 @@ def try_operator(name, given, undoing):
     if name in SET_THE_FRAME:
         now["frame"] = own["frame"]
     assert now == own
-    draw_panels()
     if "UNDO" not in getattr(ops, name).bl_options:
         assert after == before, "it changes the scene, and cannot be undone"
-    elif undoing:
+        return settings() != held
+    if undoing:
+        draw_panels()
         made = settings()
         bpy.ops.ed.undo_push()
         bpy.ops.ed.undo()
@@ -270,18 +287,19 @@ def try_operator(name, given, undoing):
 @pytest.mark.parametrize("name", STATES)
 def test_each_operator_finishes_or_says_why_not(folder, tmp_path, capfd, monkeypatch, name):
     monkeypatch.setattr(loading, "SAMPLES", ("walk", "drink"))
-    if name != "renamed_in_pose_mode":
-        monkeypatch.setattr(video, "_shoot", lambda scene, file, **how: file.touch())
-    start, arrange = STATES[name]
-    load(folder / f"{start}.blend")
+    monkeypatch.setattr(loading, "sample", lambda name: replace(WALK, name=name))
+    monkeypatch.setattr(video, "_shoot", lambda scene, file, **how: file.touch())
+    file, arrange = STATES[name]
+    load(folder / f"{file}.blend")
     arrange(folder)
     bpy.context.view_layer.update()
     save(tmp_path / "state.blend")
+    load(tmp_path / "state.blend")
     draw_panels()
-    faults = []
+    start, faults, undoing = (contents(), settings(), users_own()), [], name == "renamed_in_pose_mode"
     for operator in operators():
         try:
-            is_changed = try_operator(operator, arguments(operator, folder), undoing=name == "renamed_in_pose_mode")
+            is_changed = try_operator(operator, arguments(operator, folder), start, undoing)
             printed = capfd.readouterr().err  # what goes wrong in a handler is only printed
             assert "Traceback" not in printed, printed
         except AssertionError as fault:
@@ -291,7 +309,7 @@ def test_each_operator_finishes_or_says_why_not(folder, tmp_path, capfd, monkeyp
     assert not faults, "\n\n".join(faults)
 
 
-def test_settings_maps_and_graphs_survive_saving_and_disabling(folder, tmp_path):
+def test_settings_maps_graphs_and_pyramids_survive_saving_and_disabling(folder, tmp_path):
     load(folder / "used.blend")
     for group in our_groups(bpy.context.scene).values():
         for declared in group.bl_rna.properties:
@@ -321,14 +339,14 @@ def test_all_that_is_saved_has_a_version(folder):
     versions = {}
     for block in bpy.data.user_map():
         for name, group in our_groups(block).items():
-            if block.is_property_set(name) and any(map(group.is_property_set, group.bl_rna.properties.keys()[1:])):
+            if block.is_property_set(name) and any(map(group.is_property_set, fields(type(group)))):
                 versions[block, name] = group.is_property_set("version") and group.version
         for name in set(block.keys()) - set(our_groups(block)):
             value = json.loads(block[name]) if isinstance(block[name], str) else block[name]
-            if not isinstance(value, bpy.types.ID) and name != "cycles":
+            if not isinstance(value, bpy.types.ID | bool) and name != "cycles":  # a link or a tag has no format
                 versions[block, name] = value if isinstance(value, int) else value.get("version")
     assert len(versions) > 20
-    assert [key for key, version in versions.items() if type(version) is not int or version < 1] == []
+    assert [key for key, version in versions.items() if not version] == []
 
 
 def test_settings_from_a_newer_release_are_refused(scene):

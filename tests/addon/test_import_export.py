@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 
 from motion_overlay.core import ReadSettings, read, sample, write
 from scenes import action_of, assert_plays, bpy, character, curves, evaluated, everything, imported, ops, take_of
 from support import captured, mocap, positions_of, random_clip, resized
+
+importing = pytest.importorskip("motion_overlay.overlay_addon.files.importing")
 
 
 def many(folder, *names, **options):
@@ -26,6 +30,23 @@ def test_frame_range_and_guesses_change_on_request(scene, files):
     armature = imported(files / "walk.bvh", fit_range=True, scale=0.02, file_fps=60)
     assert scene.frame_end == 161
     assert take_of(armature).clip.positions[0, 0, 2] == pytest.approx(2 * sample("walk").positions[0, 0, 2], abs=1e-4)
+
+
+def test_too_many_keys_ask_for_a_range_or_a_rate_that_then_fits(files, scene_rate, monkeypatch):
+    walk, before = read(files / "walk.bvh").clip, everything()
+    monkeypatch.setattr(importing, "MOST_KEYED_POSES", len(walk) * len(walk.skeleton) // 2)
+    with pytest.raises(RuntimeError, match="too long to key") as refusal:
+        imported(files / "walk.bvh")
+    seconds, rate = map(float, re.search(r"up to (\S+) s, or set Key Rate to (\S+)", str(refusal.value)).groups())
+    with pytest.raises(RuntimeError, match="With jog, that is too much"):
+        many(files, "walk.bvh", "jog.bvh", fps=rate)
+    assert everything() == before
+
+    part = take_of(imported(files / "walk.bvh", range=(1, 1 + seconds))).clip
+    assert (part.start, part.duration) == pytest.approx((1, seconds), abs=0.01)
+    np.testing.assert_allclose(positions_of(part, walk.skeleton.names), walk.sample(part.times).positions, atol=1e-4)
+    thinned = take_of(imported(files / "walk.bvh", fps=rate)).clip
+    assert (thinned.fps, thinned.duration) == pytest.approx((rate, walk.duration), abs=0.02)
 
 
 @pytest.mark.parametrize(("target", "armatures"), [("NEW", 3), ("SHARED", 1)])

@@ -9,6 +9,7 @@ import pytest
 from motion_overlay.core import OverlaySettings, sample, write
 from motion_overlay.core.batch.review import Review
 from motion_overlay.core.batch.running import batch
+from motion_overlay.core.batch.settings import BatchSettings
 from motion_overlay.core.body.masses import centre_of_mass
 from motion_overlay.core.body.travel import shifted
 from motion_overlay.core.physics.checks import check
@@ -23,7 +24,9 @@ def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
     for side, name in (("lower", "walk"), ("lower", "jog"), ("upper", "wave")):
         write(sample(name, 30)[:70], folder / side / f"{name}.bvh")
-    batch(folder / "lower", folder / "upper", folder / "out", overlay=OverlaySettings(sway=0.5, weight=0.9))
+    batch(
+        folder / "lower", folder / "upper", folder / "out", BatchSettings(jobs=1), OverlaySettings(sway=0.5, weight=0.9)
+    )
     return folder
 
 

@@ -1,5 +1,6 @@
 """No export replaces a file that the scene was made from, or one that the user did not name."""
 
+import os
 import shutil
 
 import pytest
@@ -36,6 +37,16 @@ def textured(walker):
     texture.image = bpy.data.images.new("skin", 2, 2)
     tree.links.new(texture.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
     return texture.image
+
+
+def test_imported_capture_is_spared_under_any_name_until_its_action_goes(walker, tmp_path):
+    os.link(tmp_path / "walk.amc", tmp_path / "alias.amc")
+    bpy.data.actions["walk"].name = "stroll"
+    for name in ("walk.amc", "alias.amc"):
+        assert_refused(tmp_path, "overwrite an input of stroll", ops.export_motion, name)
+    ops.mirror()
+    bpy.data.actions.remove(bpy.data.actions["stroll"])
+    assert ops.export_motion(filepath=str(tmp_path / "walk.amc")) == {"FINISHED"}
 
 
 def test_a_graphs_folder_and_path_are_spared(files, tmp_path):
