@@ -13,6 +13,7 @@ from ...core import Clip
 from ...core.lod.reduction import Reduction
 from ...core.motion import quat
 from ...core.motion.vectors import Array
+from .curves import curves_of, keys_of, slots_of
 from .reading import Take
 from .rig import metres_per_blender_unit, rotation_and_scale
 from .skinning import meshes_on
@@ -59,6 +60,23 @@ def simplified_action(armature: Any, clip: Clip, first_frame: float) -> Any:
     return write_action(replace(clip, skeleton=rest.clip.skeleton, **pose), rest)
 
 
+def repeating(action: Any) -> Any:
+    """The action, now playing on for ever where it is. Its last pose must be its first."""
+    for curve in curves_of(action, slots_of(action)[0]):
+        if len(curve.keyframe_points) > 1:
+            curve.modifiers.new("CYCLES")
+    return action
+
+
+def delayed(action: Any, frames: float) -> Any:
+    """A copy that plays so much later."""
+    copy = action.copy()
+    for curve in curves_of(copy, slots_of(copy)[0]):
+        curve.keyframe_points.foreach_set("co", np.add(keys_of(curve), (frames, 0)).astype(np.float32).ravel())
+        curve.update()
+    return copy
+
+
 @contextmanager
 def scratch_scene(*things: Any) -> Iterator[Any]:
     """A scene of these objects alone, so that the user's frame, mode and selection stay as they are."""
@@ -91,6 +109,13 @@ def coordinates(points: Any) -> Array:
     values = np.empty(3 * len(points), np.float32)
     points.foreach_get("co", values)
     return values.reshape(-1, 3).astype(float)
+
+
+def world_vertices(thing: Any, depsgraph: Any) -> Array:
+    """(vertices, 3): of a mesh object as it is evaluated, in Blender's units."""
+    evaluated = thing.evaluated_get(depsgraph)
+    world = np.array(evaluated.matrix_world)
+    return coordinates(evaluated.data.vertices) @ world[:3, :3].T + world[:3, 3]
 
 
 def swap_mesh(thing: Any, mesh: Any) -> None:

@@ -1,5 +1,11 @@
 """Crowds: characters cloned onto places, each shown at the level that the camera calls for."""
 
-from ..registration import Registration
+import bpy
 
-REGISTRATION = Registration([])
+from ..registration import Registration
+from . import operators, panels, settings
+
+REGISTRATION = Registration(
+    classes=[*settings.CLASSES, *operators.CLASSES, *panels.CLASSES],
+    pointers=[(bpy.types.Object, "motion_overlay_crowd", settings.CrowdSettings)],
+)

@@ -1,0 +1,151 @@
+"""Making a crowd from its settings, and clearing away what it no longer uses."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core import MotionError
+from ...core.lod.choosing import thresholds
+from ...core.lod.placing import Placement, PlacingSettings, cast
+from ...core.motion.vectors import Array
+from ..bridge import scene_fps
+from ..bridge.rig import metres_per_blender_unit
+from ..jobs import Steps
+from ..properties import values_of
+from .figures import Kind, add_figures, kind_of
+from .nodes import MARK, crowd_tree, held_by, modifier_of, table_of
+from .places import placement
+
+_NEVER = 1e30
+_MOST_FIGURES = 2000
+
+
+def build(crowd: Any, scene: Any) -> Steps[None]:
+    """The crowd changes only at the very end, so a failure leaves it as it was."""
+    stored = crowd.motion_overlay_crowd
+    settings = PlacingSettings(**values_of(stored, PlacingSettings))
+    if not stored.characters:
+        raise MotionError(f"{crowd.name} has no characters. Add one.")
+    kinds = []
+    for number, entry in enumerate(stored.characters):
+        kinds.append((yield from _part(kind_of(entry), 0, 0.3, number, len(stored.characters))))
+    speeds = np.array([kind.speed for kind in kinds]) * settings.travel
+    seconds = (scene.frame_end + 1 - scene.frame_start) / scene_fps()
+    places = yield from _part(placement(stored, settings, speeds.max() * seconds), 0.3, 0.4)
+    kind_by_member, phases = cast(len(places), [kind.settings.share for kind in kinds], settings)
+
+    counts = np.bincount(kind_by_member, minlength=len(kinds))
+    phase_counts = np.minimum(counts, settings.phases)
+    sizes = phase_counts * [len(kind.repertoire.stages) for kind in kinds]
+    if sizes.sum() > _MOST_FIGURES:
+        raise MotionError(f"That takes {sizes.sum():,} figures, over {_MOST_FIGURES:,}. Use fewer Phases or Steps.")
+    library = bpy.data.collections.new(f"{crowd.name} Figures")
+    for number in np.flatnonzero(counts).tolist():
+        making = add_figures(library, kinds[number], number, int(phase_counts[number]))
+        kinds[number] = yield from _part(making, 0.4, 1, number, len(kinds))
+
+    routes, attributes = _routes(crowd.name, places, speeds[kind_by_member] / scene_fps(), scene.frame_start)
+    by_kind = {"figure": np.cumsum(sizes) - sizes, "phases": phase_counts, **_choosers(kinds)}
+    attributes |= {name: values[kind_by_member] for name, values in by_kind.items()}
+    attributes["figure"] += phases
+    tree = crowd_tree(crowd.name, library, routes, max(len(kind.repertoire.stages) for kind in kinds) - 1)
+
+    warnings = [f"{kind.name}: {line}" for kind in kinds for line in kind.repertoire.stride.warnings]
+    warnings += ["The baked levels no longer fit, so they were freed."] * bool(table_of(crowd))
+    _fit(crowd, points_mesh(crowd.name, len(places), attributes), tree)
+    figures = [_figures(kind, count) for kind, count in zip(kinds, counts, strict=True)]
+    stored.summary = "\n".join([f"{len(places):,} members, from {sizes.sum()} skinned figures", *figures])
+    stored.warnings, stored.made_from = "\n".join([*warnings, *places.warnings]), stored.digest()
+
+
+def remove(crowd: Any) -> None:
+    step = modifier_of(crowd)
+    used = [crowd.data, step and step.node_group]
+    bpy.data.objects.remove(crowd)
+    discard(used)
+
+
+def discard(blocks: list[Any]) -> None:
+    """Remove those that nothing uses, and then likewise what they were made of."""
+    while unused := {block for block in blocks if block and not block.users}:
+        blocks = [part for block in unused for part in _parts(block)]
+        bpy.data.batch_remove(list(unused))
+
+
+def points_mesh(name: str, count: int, attributes: dict[str, Array]) -> Any:
+    mesh: Any = bpy.data.meshes.new(name)
+    mesh.vertices.add(count)
+    for key, values in attributes.items():
+        mesh.attributes.new(key, "FLOAT", "POINT").data.foreach_set("value", np.asarray(values, np.float32).ravel())
+    return mesh
+
+
+def _parts(block: Any) -> list[Any]:
+    if isinstance(block, bpy.types.NodeTree):
+        return held_by(block)
+    if isinstance(block, bpy.types.Collection):
+        return [*block.children, *block.objects]
+    if isinstance(block, bpy.types.Object):
+        return [block.data, block.animation_data and block.animation_data.action]
+    return [each for each in getattr(block, "materials", ()) if each and MARK in each]
+
+
+def _part(steps: Steps[Any], start: float, end: float, number: int = 0, count: int = 1) -> Steps[Any]:
+    """The steps, as one of several that together take the work from one share to another."""
+    try:
+        while True:
+            yield start + (end - start) * (number + next(steps)) / count
+    except StopIteration as done:
+        return done.value
+    finally:
+        steps.close()
+
+
+def _routes(name: str, places: Placement, paces: Array, first_frame: int) -> tuple[Any, dict[str, Array]]:
+    """An object of all the routes' points, and each member's way along them at so many metres a frame."""
+    routes = places.routes
+    points = np.vstack([route.points for route in routes]) / metres_per_blender_unit()
+    mesh = points_mesh(f"{name} Routes", len(points), {"heading": np.concatenate([route.headings for route in routes])})
+    mesh.vertices.foreach_set("co", points.astype(np.float32).ravel())
+    sizes = np.array([len(route.points) for route in routes])
+    steps = np.array([route.step for route in routes])[places.route]
+    return bpy.data.objects.new(mesh.name, mesh), {
+        "route": (np.cumsum(sizes) - sizes)[places.route],
+        "steps": sizes[places.route] - 1,
+        "closed": np.array([route.closed for route in routes])[places.route],
+        "start": (places.starts - paces * first_frame) / steps,
+        "pace": paces / steps,
+        "turn": places.turns * (paces == 0),
+    }
+
+
+def _choosers(kinds: list[Kind]) -> dict[str, Array]:
+    """By kind."""
+    limits = np.full((max(len(kind.repertoire.stages) for kind in kinds) - 1, len(kinds)), _NEVER)
+    for column, kind in zip(limits.T, kinds, strict=True):
+        row = thresholds(kind.repertoire.stages, kind.repertoire.levels, kind.settings)
+        column[: len(row)] = row / metres_per_blender_unit()
+    return {
+        "by_screen": np.array([kind.settings.chooser == "screen" for kind in kinds]),
+        "hysteresis": np.array([kind.settings.hysteresis for kind in kinds]),
+        **{f"limit_{number}": row for number, row in enumerate(limits)},
+    }
+
+
+def _fit(crowd: Any, members: Any, tree: Any) -> None:
+    step = modifier_of(crowd) or crowd.modifiers.new("Crowd", "NODES")
+    old = [crowd.data, step.node_group]
+    crowd.data, step.node_group = members, tree
+    discard(old)
+    members.name = tree.name = crowd.name
+    if crowd.motion_overlay_crowd.arrangement != "grid":  # its places were taken in the world
+        crowd.matrix_world = Matrix()
+
+
+def _figures(kind: Kind, count: int) -> str:
+    levels = [kind.repertoire.levels[number] for number in sorted({stage.level for stage in kind.repertoire.stages})]
+    joints = ", ".join(str(len(level.joints)) for level in levels)
+    worst = 100 * max(level.error for level in levels)
+    return f"{count:,} of {kind.name} at {kind.speed:.2f} m/s, with {joints} joints, at most {worst:.1f} cm off"

@@ -1,0 +1,183 @@
+"""Making, changing, baking and removing crowds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty
+
+from ...core import MotionError
+from ...core.lod.placing import PlacingSettings
+from ...core.motion.options import options_of
+from ..bridge import Source, find_source
+from ..bridge.curves import playing
+from ..interface import Operator, named, remove_row
+from ..jobs import Job, Steps
+from ..pickers import name_property
+from ..properties import with_options
+from . import baking
+from .building import build, remove
+from .settings import ARRANGEMENTS, VERSION, CharacterSettings, crowd_to_change
+
+_TARGETS = {"curve": "curve", "surface": "mesh", "vertices": "mesh", "objects": "places"}
+
+
+def selected_armatures(context: Any) -> list[Any]:
+    """A selected mesh stands for the armature that it is bound to."""
+    things = [thing.find_armature() or thing for thing in context.view_layer.objects.selected if thing]
+    return sorted({thing for thing in things if thing.type == "ARMATURE"}, key=lambda thing: thing.name)
+
+
+def _sources(context: Any, action_name: str, armature_name: str) -> list[Source]:
+    """What a script has named, or else what the selected armatures play."""
+    action, armature = named("actions", action_name), named("objects", armature_name)
+    if action:
+        return [find_source(action, armature)]
+    if not (armatures := [armature] if armature else selected_armatures(context)):
+        raise MotionError("Select the armature of each character.")
+    for each in armatures:
+        if each.type != "ARMATURE":
+            raise MotionError(f"{each.name} is not an armature.")
+        if not playing(each)[0]:
+            raise MotionError(f"{each.name} plays no action. Give it a walk, or whatever the crowd is to do.")
+    return [find_source(playing(each)[0], each) for each in armatures]
+
+
+class _OnCrowd(Operator):
+    crowd: name_property("Crowd", "The name of the crowd. The panel's unless given")
+
+
+class _FromCharacters(Operator):
+    action: name_property("Action", "The name of an action. What the selected armatures play, unless given")
+    armature: name_property("Armature", "The name of the armature that plays it")
+
+
+@with_options(PlacingSettings, remember=False)
+@with_options(CharacterSettings, remember=False)
+class _Building(Job):
+    """What a script gives is stored on the crowd; a character's option on each of its characters."""
+
+    arrangement: EnumProperty(
+        name="Place On",
+        description="Where members start",
+        items=[(name, *texts) for name, texts in ARRANGEMENTS.items()],
+        options={"SKIP_SAVE"},
+    )
+    target: name_property("Target", "The name of the curve, mesh or collection to place them on")
+
+    def rebuild(self, crowd: Any, context: Any) -> Steps[None]:
+        stored = crowd.motion_overlay_crowd
+        with _changed(self._given(stored)):
+            yield from build(crowd, context.scene)
+        self.tell(f"{crowd.name}: {stored.summary.splitlines()[0]}", stored.warnings.splitlines())
+
+    def _given(self, stored: Any) -> list[tuple[Any, str, Any]]:
+        holders = dict.fromkeys([*options_of(PlacingSettings), "arrangement"], (stored,))
+        holders |= dict.fromkeys(options_of(CharacterSettings), stored.characters)
+        names = [name for name in holders if self.properties.is_property_set(name)]
+        given = [(holder, name, getattr(self, name)) for name in names for holder in holders[name]]
+        if not self.target:
+            return given
+        field = _TARGETS.get(self.arrangement if "arrangement" in names else stored.arrangement)
+        if not field:
+            raise MotionError("A grid takes no target. Give another arrangement.")
+        return [*given, (stored, field, named("collections" if field == "places" else "objects", self.target))]
+
+
+@contextmanager
+def _changed(changes: list[tuple[Any, str, Any]]) -> Iterator[None]:
+    """Set these properties, and set them back on a failure."""
+    before = [(holder, name, getattr(holder, name)) for holder, name, _ in changes]
+    try:
+        for change in changes:
+            setattr(*change)
+        yield
+    except BaseException:
+        for change in before:
+            setattr(*change)
+        raise
+
+
+class MakeCrowd(_FromCharacters, _Building):
+    bl_idname = "motion_overlay.make_crowd"
+    bl_label = "New Crowd"
+    bl_description = "Make a crowd of the selected characters, each repeating the action that it plays"
+
+    def steps(self, context: Any) -> Steps[None]:
+        sources = _sources(context, self.action, self.armature)
+        crowd: Any = bpy.data.objects.new("Crowd", bpy.data.meshes.new("Crowd"))
+        crowd.location, crowd.motion_overlay_crowd.version = context.scene.cursor.location, VERSION
+        for source in sources:
+            crowd.motion_overlay_crowd.add(source)
+        yield from self.rebuild(crowd, context)
+        context.scene.collection.objects.link(crowd)
+
+
+class UpdateCrowd(_OnCrowd, _Building):
+    bl_idname = "motion_overlay.update_crowd"
+    bl_label = "Update Crowd"
+    bl_description = "Make the crowd again, from its settings and from its characters and places as they now are"
+
+    def steps(self, context: Any) -> Steps[None]:
+        yield from self.rebuild(crowd_to_change(context, self.crowd), context)
+
+
+class RemoveCrowd(_OnCrowd):
+    bl_idname = "motion_overlay.remove_crowd"
+    bl_label = "Remove Crowd"
+    bl_description = "Remove the crowd with all its figures. Its characters stay"
+
+    def run(self, context: Any) -> None:
+        remove(crowd_to_change(context, self.crowd))
+
+
+class AddCharacter(_OnCrowd, _FromCharacters):
+    bl_idname = "motion_overlay.add_crowd_character"
+    bl_label = "Add Character"
+    bl_description = "Add the selected armatures to the crowd's characters, or else a row to fill in"
+
+    def run(self, context: Any) -> None:
+        stored = crowd_to_change(context, self.crowd).motion_overlay_crowd
+        if self.action or self.armature or selected_armatures(context):
+            for source in _sources(context, self.action, self.armature):
+                stored.add(source)
+        else:
+            stored.characters.add()
+            stored.index = len(stored.characters) - 1
+
+
+class RemoveCharacter(_OnCrowd):
+    bl_idname = "motion_overlay.remove_crowd_character"
+    bl_label = "Remove Character"
+    bl_description = "Take the chosen character off the crowd's list"
+
+    def run(self, context: Any) -> None:
+        stored = crowd_to_change(context, self.crowd).motion_overlay_crowd
+        if not stored.chosen_entry():
+            raise MotionError("No character of the crowd is chosen. Click one in the list.")
+        remove_row(stored.characters, stored.index)
+        stored.index = max(0, min(stored.index, len(stored.characters) - 1))
+
+
+class BakeLevels(_OnCrowd, Job):
+    bl_idname = "motion_overlay.bake_crowd"
+    bl_label = "Bake Levels"
+    bl_description = "Fix each member's level over the scene's frames, so that any frame comes out the same by itself"
+
+    def steps(self, context: Any) -> Steps[None]:
+        scene = context.scene
+        switches = yield from baking.bake(crowd_to_change(context, self.crowd), scene)
+        self.tell(f"Baked frames {scene.frame_start} to {scene.frame_end}, with {switches:,} switches")
+
+
+class FreeLevels(_OnCrowd):
+    bl_idname = "motion_overlay.free_crowd"
+    bl_label = "Free Bake"
+    bl_description = "Let the levels follow the camera again"
+
+    def run(self, context: Any) -> None:
+        baking.free(crowd_to_change(context, self.crowd))
+
+
+CLASSES = [MakeCrowd, UpdateCrowd, RemoveCrowd, AddCharacter, RemoveCharacter, BakeLevels, FreeLevels]

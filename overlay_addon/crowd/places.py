@@ -1,0 +1,85 @@
+"""A crowd's places, from the curve, mesh or objects that it is to stand on."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
+
+from ...core import MotionError
+from ...core.lod.placing import Placement, PlacingSettings, along_curve, at_places, on_grid, on_surface
+from ...core.motion.vectors import Array
+from ..bridge.ground import curve_points, ground_pose
+from ..bridge.rig import metres_per_blender_unit
+from ..bridge.simplified import world_vertices
+from ..bridge.source import is_in_scene
+from ..jobs import Steps, in_thread
+
+_Z_FOR_Y = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
+
+
+def placement(stored: Any, settings: PlacingSettings, distance: float) -> Steps[Placement]:
+    """In metres, in the world; a grid is about the origin. The fastest member will walk for `distance`."""
+    bpy.context.view_layer.update()
+    match stored.arrangement:
+        case "curve":
+            return along_curve(_line(_picked(stored.curve, "CURVE")), settings)
+        case "surface":
+            vertices, triangles = _triangles(_picked(stored.mesh, "MESH"))
+            heights = _heights(vertices, triangles)
+            return (
+                yield from in_thread(lambda told: on_surface(vertices[triangles], heights, distance, settings, told))
+            )
+        case "vertices":
+            vertices, _ = _triangles(_picked(stored.mesh, "MESH"))
+            return at_places(vertices, np.zeros(len(vertices)), settings)
+        case "objects":
+            if not stored.places:
+                raise MotionError("Pick the collection whose objects the members are to stand at.")
+            worlds = [thing.matrix_world for thing in stored.places.all_objects if thing != stored.id_data]
+            points = np.array([world.translation for world in worlds]) * metres_per_blender_unit()
+            headings = np.array([ground_pose(world)[1] for world in worlds])
+            return at_places(points, headings, replace(settings, spread=0.0))
+    return on_grid(settings)
+
+
+def _picked(thing: Any, kind: str) -> Any:
+    if thing is None:
+        raise MotionError(f"Pick the {kind.lower()} that the crowd is to be placed on.")
+    if thing.type != kind:
+        raise MotionError(f"{thing.name} is not a {kind.lower()}.")
+    if not is_in_scene(thing):
+        raise MotionError(f"{thing.name} is not in this scene. Pick another {kind.lower()}.")
+    return thing
+
+
+def _line(curve: Any) -> Array:
+    """(points, 3): its plan, with the heights that a copy laid on its side shows."""
+    plan, side = curve_points(curve), bpy.data.objects.new(curve.name, curve.data)
+    try:
+        side.matrix_world = _Z_FOR_Y @ curve.matrix_world
+        return np.column_stack([plan, curve_points(side)[:, 1]])
+    finally:
+        bpy.data.objects.remove(side)
+
+
+def _triangles(thing: Any) -> tuple[Array, Array]:
+    """With its modifiers: (vertices, 3) places, and (triangles, 3) indices of them."""
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    mesh = thing.evaluated_get(depsgraph).data
+    corners = np.empty(3 * len(mesh.loop_triangles), np.int32)
+    mesh.loop_triangles.foreach_get("vertices", corners)
+    return world_vertices(thing, depsgraph) * metres_per_blender_unit(), corners.reshape(-1, 3)
+
+
+def _heights(vertices: Array, triangles: Array) -> Any:
+    cast = BVHTree.FromPolygons(vertices.tolist(), triangles.tolist()).ray_cast
+    above = vertices[:, 2].max(initial=0) + 1
+
+    def heights(places: Array) -> Array:
+        hits = (cast((x, y, above), (0, 0, -1))[0] for x, y in places.reshape(-1, 2).tolist())
+        return np.reshape([np.nan if hit is None else hit.z for hit in hits], places.shape[:-1])
+
+    return heights

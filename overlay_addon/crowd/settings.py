@@ -1,0 +1,113 @@
+"""What a crowd is made from, kept on its object."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ...core import MotionError
+from ...core.lod.choosing import ChooserSettings
+from ...core.lod.placing import PlacingSettings
+from ...core.lod.settings import RETARGETERS
+from ...core.motion.options import option
+from ..bridge import Source
+from ..bridge.stored import check_version
+from ..interface import named
+from ..pickers import action_picker, armature_picker
+from ..properties import with_options
+
+VERSION = 1
+ARRANGEMENTS = {
+    "grid": ("Grid", "Rows that fill a square about the crowd's origin"),
+    "curve": ("Curve", "Along a curve, in as many lanes as it takes"),
+    "surface": ("Surface", "Strewn over a mesh. Walkers turn back before its edge"),
+    "vertices": ("Vertices", "One member at each vertex of a mesh"),
+    "objects": ("Objects", "One member at each object of a collection, heading along its -Y axis"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterSettings(ChooserSettings):
+    retarget: str = option(
+        "choice", "ik", "Retarget", "How the motion makes up for removed joints", choices=RETARGETERS
+    )
+    share: float = option("number", 1.0, "Share", "How common this character is, beside the others")
+    speed: float | None = option("number", None, "Speed", "Metres a second over the ground", high=1000)
+
+
+@with_options(CharacterSettings)
+class Character(bpy.types.PropertyGroup):
+    action: action_picker("action", "What the character does. Its best cycle is repeated")
+    action_armature: armature_picker("The character, with its meshes and its levels")
+
+
+def _is_curve(_: Any, thing: Any) -> bool:
+    return bool(thing.type == "CURVE")
+
+
+def _is_mesh(_: Any, thing: Any) -> bool:
+    return thing.type == "MESH" and not is_crowd(thing)
+
+
+@with_options(PlacingSettings)
+class CrowdSettings(bpy.types.PropertyGroup):
+    """Version 0 marks an object that is no crowd."""
+
+    version: IntProperty(options={"HIDDEN"})
+    characters: CollectionProperty(type=Character, options={"HIDDEN"})
+    index: IntProperty(name="Character", description="The character to change or remove", options=set())
+    arrangement: EnumProperty(
+        name="Place On",
+        description="Where members start",
+        items=[(name, *texts) for name, texts in ARRANGEMENTS.items()],
+        options=set(),
+    )
+    curve: PointerProperty(type=bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
+    mesh: PointerProperty(type=bpy.types.Object, name="Mesh", description="The mesh to stand on", poll=_is_mesh)
+    places: PointerProperty(type=bpy.types.Collection, name="Places", description="The objects to stand at")
+    made_from: StringProperty(description="The settings with which the crowd was last made")
+    summary: StringProperty(description="Its figures, a line each")
+    warnings: StringProperty(description="Its warnings, a line each")
+
+    def add(self, source: Source) -> None:
+        entry = self.characters.add()
+        entry.action, entry.action_armature = source.action, source.armature
+        self.index = len(self.characters) - 1
+
+    def chosen_entry(self) -> Any:
+        return self.characters[self.index] if 0 <= self.index < len(self.characters) else None
+
+    def digest(self) -> str:
+        """Differs from `made_from` once a setting has changed."""
+
+        def plain(holder: Any, names: list[str]) -> list[Any]:
+            return [getattr(value := getattr(holder, name), "name", value) for name in names]
+
+        own = ["arrangement", "curve", "mesh", "places", *(entry.name for entry in fields(PlacingSettings))]
+        theirs = ["action", "action_armature", *(entry.name for entry in fields(CharacterSettings))]
+        return repr([plain(self, own), *(plain(entry, theirs) for entry in self.characters)])
+
+
+def is_crowd(thing: Any) -> bool:
+    return bool(thing and thing.is_property_set("motion_overlay_crowd") and thing.motion_overlay_crowd.version)
+
+
+def shown_crowd(context: Any) -> Any:
+    """The active object if it is a crowd, or else the scene's newest, if it has any."""
+    if is_crowd(active := context.view_layer.objects.active):
+        return active
+    return max(filter(is_crowd, context.scene.objects), key=lambda thing: thing.session_uid, default=None)
+
+
+def crowd_to_change(context: Any, name: str) -> Any:
+    crowd = named("objects", name) or shown_crowd(context)
+    if not is_crowd(crowd):
+        raise MotionError(f"{name} is not a crowd." if name else "This scene has no crowd. Make one first.")
+    if crowd.library or crowd.override_library:
+        raise MotionError(f"{crowd.name} is linked from another file. Change it there.")
+    check_version(crowd.motion_overlay_crowd.version, VERSION, crowd.name)
+    return crowd
+
+
+CLASSES = [Character, CrowdSettings]
