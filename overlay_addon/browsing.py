@@ -1,6 +1,7 @@
 """Operators that ask for a file in Blender's file browser."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,15 @@ def absolute(text: str) -> Path:
     if text.startswith("//") and not bpy.data.filepath:
         raise FileError(f"{text} is relative to the .blend file, which has not been saved.")
     return Path(bpy.path.abspath(text)).expanduser()
+
+
+def draw_options(operator: Any, names: Iterable[str]) -> None:
+    """Beside the browser's list of files."""
+    layout = operator.layout
+    layout.use_property_split, layout.use_property_decorate = True, False
+    for name in names:
+        layout.prop(operator, name)
+    layout.label(text="0 is automatic", icon="INFO")
 
 
 class OnFile:

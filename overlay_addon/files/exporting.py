@@ -9,7 +9,7 @@ from ...core import MotionError, WriteSettings, write
 from ...core.formats.writing import files_for
 from ..bridge import Source, find_source, read_take, with_file_names
 from ..bridge.inputs import spare_bystanders, spare_inputs
-from ..browsing import ToFile
+from ..browsing import ToFile, draw_options
 from ..interface import Operator, named
 from ..pickers import name_property
 from ..properties import values_of, with_options
@@ -44,11 +44,8 @@ class ExportMotion(ToFile, Operator):
         return f"{bpy.path.clean_name(self.source)}{self.format}"
 
     def draw(self, context: Any) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop_search(self, "source", bpy.data, "actions")
-        for name in ("format", "fps", "out_scale", "out_up"):
-            layout.prop(self, name)
+        self.layout.prop_search(self, "source", bpy.data, "actions", text="")
+        draw_options(self, ("format", "fps", "out_scale", "out_up"))
 
     def run(self, context: Any) -> None:
         path, source = self.path(), self._source(context)

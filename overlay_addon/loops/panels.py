@@ -144,6 +144,7 @@ class FeetPanel(_Options):
         column.enabled = bool(context.scene.motion_overlay_loops.source) or shown
         column.operator(CleanUpFeet.bl_idname, icon="MOD_DYNAMICPAINT")
         column.operator(ToggleContacts.bl_idname, icon="MARKER_HLT", depress=shown)
+        paragraphs(self.layout, context, [] if column.enabled else ["Pick an action"], "INFO")
 
 
 CLASSES = [CycleList, LoopsPanel, SearchPanel, BakePanel, JoinPanel, SpeedPanel, FeetPanel]

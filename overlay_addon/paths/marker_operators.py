@@ -16,7 +16,7 @@ from ..bridge import Take, read_take, with_file_names
 from ..bridge.inputs import note_inputs, spare_inputs
 from ..bridge.points import marker_on, place_on_bone, to_offset, to_place
 from ..bridge.spans import playing_source
-from ..browsing import OnFile, ToFile
+from ..browsing import OnFile, ToFile, draw_options
 from ..interface import Operator
 from ..properties import values_of, with_options
 from .display import take_in_range
@@ -145,10 +145,7 @@ class ExportMarkerPaths(ToFile, _OnSet, Operator):
         return f"markers{self.format}"
 
     def draw(self, context: Any) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("format", "range_only", "fps", "out_scale", "out_up"):
-            layout.prop(self, name)
+        draw_options(self, ("format", "range_only", "fps", "out_scale", "out_up"))
 
     def run(self, context: Any) -> None:
         armature, path = self.chosen(context), self.path()

@@ -8,6 +8,7 @@ import pytest
 from scenes import bpy, imported, ops  # isort: skip
 
 from motion_overlay.core import sample, write
+from motion_overlay.overlay_addon.browsing import ToFile
 
 
 def contents(folder):
@@ -95,3 +96,12 @@ def test_a_gltf_is_replaced_whole_or_not_at_all(walker, tmp_path):
 def test_a_relative_name_needs_a_saved_blend(walker):
     with pytest.raises(RuntimeError, match="has not been saved"):
         ops.export_motion(filepath="//out.bvh")
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("a", "a.amc"), ("a.BVH", "a.amc"), ("a.1", "a.1.amc"), ("a.AMC", "a.AMC"), ("in/", "in/")]
+)
+def test_the_browser_shows_the_name_to_be_written_and_so_can_warn_of_it(typed, shown):
+    browser = ToFile()
+    browser.filter_glob, browser.format, browser.filepath = "*.bvh;*.amc", ".amc", typed
+    assert (browser.check(None), browser.filepath) == (typed != shown, shown)
