@@ -22,6 +22,7 @@ from ..overlay.timing import align_in_time
 
 _LIVE = OverlaySettings()
 _POSE_LASTS = 2.0  # seconds, for an action of one frame
+_TAKING_OVER = 2  # times the blend, from the midst of another action: the hands have further to go
 _CONTEXT = 1.0  # seconds of the legs on either side of an action, which show their gait
 
 
@@ -51,19 +52,20 @@ class Firing:
     action: Action
     first: int
     last: int
-    blend: float
+    blend_in: int
+    blend_out: int
     hidden: int
     """Where it ends, or a later action has fully taken its place."""
 
     @classmethod
-    def at(cls, action: Action, first: int, seconds: float) -> "Firing":
-        frames = len(action.weights) - 1
-        return cls(
-            action, first, first + frames, max(min(seconds * action.torso.clip.fps, frames / 2), 1), first + frames
-        )
+    def at(cls, action: Action, first: int, seconds: float, takes_over: bool) -> "Firing":
+        frames, fps = len(action.weights) - 1, action.torso.clip.fps
+        blends = seconds * (_TAKING_OVER if takes_over else 1), seconds
+        blend_in, blend_out = (max(min(round(each * fps), frames // 2), 1) for each in blends)
+        return cls(action, first, first + frames, blend_in, blend_out, first + frames)
 
     def under(self, later: "Firing") -> "Firing":
-        return replace(self, hidden=min(self.hidden, later.first + int(later.blend)))
+        return replace(self, hidden=min(self.hidden, later.first + later.blend_in))
 
 
 def overlaid_live(torso: Torso, played: slice, first: int, firings: Sequence[Firing]) -> Clip:
@@ -101,7 +103,9 @@ def _mixed(legs: Clip, first: int, firings: Sequence[Firing], spliced: Callable[
         frames = slice(max(firing.first - first, 0), min(firing.hidden + 1 - first, len(legs)))
         if frames.start < frames.stop:
             now = first + np.arange(frames.start, frames.stop)
-            share = smoothstep(np.minimum(now - firing.first, firing.last - now) / firing.blend)
+            share = smoothstep((now - firing.first) / firing.blend_in) * smoothstep(
+                (firing.last - now) / firing.blend_out
+            )
             beneath = replace(legs[frames], rotations=rotations[frames], translations=translations[frames])
             part = blend(beneath, spliced(firing, frames), share[:, None])
             rotations[frames], translations[frames] = part.rotations, part.translations

@@ -173,8 +173,8 @@ class Driver:
         return Input(seconds, towards if towards != (0, 0) else None, float(speed), tuple(map(int, fired)))
 
     def _fire(self, action: Action) -> None:
-        firing = Firing.at(action, self._frame, self.settings.blend)
         earlier = [each for each in self._firings if each.first < self._frame]
+        firing = Firing.at(action, self._frame, self.settings.blend, any(each.hidden > self._frame for each in earlier))
         self._firings, self._stretch = [*(each.under(firing) for each in earlier), firing], None
 
     def _play_frame(self, course: float | None, speed: float) -> None:

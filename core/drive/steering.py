@@ -121,7 +121,7 @@ class Steering:
         return costs, errors
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def steering_of(graph: MotionGraph, settings: DriveSettings) -> Steering:
     """Kept, so that a second drive on one graph starts at once."""
     return Steering(graph, settings)

@@ -12,8 +12,12 @@ MOST_ACTIONS = len(_NUMBERS)
 
 _WAYS = {"W": 1j, "A": -1, "S": -1j, "D": 1}  # on the screen
 _SAME = {
-    **{"UP_ARROW": "W", "LEFT_ARROW": "A", "DOWN_ARROW": "S", "RIGHT_ARROW": "D"},
-    **{"LEFT_SHIFT": "SHIFT", "RIGHT_SHIFT": "SHIFT"},
+    "UP_ARROW": "W",
+    "LEFT_ARROW": "A",
+    "DOWN_ARROW": "S",
+    "RIGHT_ARROW": "D",
+    "LEFT_SHIFT": "SHIFT",
+    "RIGHT_SHIFT": "SHIFT",
     **{name: str(number) for number, word in enumerate(_NUMBERS, 1) for name in (word, f"NUMPAD_{number}")},
 }
 _ORBIT = math.radians(90)  # a second

@@ -8,6 +8,7 @@ import bpy
 
 from ...core.motion.limits import MOST_KEYED_POSES, most_frames
 from ..bridge import Take
+from ..bridge.skinning import meshes_on
 from .controls import Controls
 from .settings import panel_of
 from .showing import Backdrop, Chase, Puppet, hips_of
@@ -26,15 +27,15 @@ class Session:
         self.is_over = False
         self._area, self._workspace, self._controls, self._names = area, context.workspace, controls, names
         self._ticked: float | None = None
-        self._drags = False
+        self._dragged_to: tuple[int, int] | None = None
         undo.callback(self._end)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         space, legs = area.spaces.active, controls.driver.graph.clips[0]
         self._most_seconds = most_frames(len(legs.skeleton), MOST_KEYED_POSES) / legs.fps
+        self._chase = Chase(space, controls.step(0), meshes_on(take.rig.armature, context.scene), undo)
         self._puppet = Puppet(take, undo)
         self._backdrop = Backdrop(context.scene, space, take, legs, undo) if panel_of(context).scenery else None
-        self._chase = Chase(space, controls.step(0), undo)
         self._step(0)
 
     def handle(self, event: Any) -> None:
@@ -45,12 +46,12 @@ class Session:
             self.is_over = pressed
         elif kind == "WINDOW_DEACTIVATE":  # the releases will go to another window
             self._controls.release_all()
-            self._drags = False
+            self._dragged_to = None
         elif kind in ("MIDDLEMOUSE", "RIGHTMOUSE"):
-            self._drags = pressed
-        elif kind == "MOUSEMOVE" and self._drags:
-            moved = event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y
-            self._controls.yaw += self._chase.drag(*moved)
+            self._dragged_to = (event.mouse_x, event.mouse_y) if pressed else None
+        elif kind == "MOUSEMOVE" and self._dragged_to:
+            (x, y), self._dragged_to = self._dragged_to, (event.mouse_x, event.mouse_y)
+            self._controls.yaw += self._chase.drag(event.mouse_x - x, event.mouse_y - y)
         elif kind in _WHEEL:
             self._chase.zoom(_WHEEL[kind])
         elif pressed:
@@ -72,7 +73,7 @@ class Session:
         if self._backdrop:
             self._backdrop.keep_under(place)
         playing = "" if driver.playing is None else f", {list(self._names.values())[driver.playing]}"
-        self._area.header_text_set(f"Driving: {driver.seconds:.1f} s{playing}")
+        self._area.header_text_set("   ".join([f"Driving: {driver.seconds:.1f} s{playing}", *driver.warnings]))
         self._area.tag_redraw()
         self.is_over = driver.seconds > self._most_seconds
 

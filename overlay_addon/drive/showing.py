@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
-from mathutils import Euler, Matrix, Quaternion
+from mathutils import Euler, Matrix, Quaternion, Vector
 
 from ...core import Clip
 from ...core.body import landmarks
@@ -24,6 +24,7 @@ from .borrowing import changed, lent, pose_kept
 
 _FLOOR_REACH = 20.0  # metres, for a usual adult
 _DISTANCE, _EYE, _PITCH = 4.6, 0.95, math.radians(16)  # likewise
+_USUAL_HEIGHT = 1.8  # metres
 _FOLLOWING = 0.25  # seconds by which the view lags, which keeps the sway of steps out of it
 _DRAG, _ZOOM = 0.006, 1.15  # radians a pixel; and for a notch of the wheel
 
@@ -80,9 +81,11 @@ class Backdrop:
 class Chase:
     """The viewport as a camera that follows. It turns only when asked, so a held key gives a straight line."""
 
-    def __init__(self, space: Any, pose: Clip, undo: ExitStack) -> None:
+    def __init__(self, space: Any, pose: Clip, meshes: list[Any], undo: ExitStack) -> None:
         self._view, self._unit, self._pitch = space.region_3d, metres_per_blender_unit(), _PITCH
-        view, size = self._view, body_size(pose)
+        # A cartoon may be far taller than its legs suggest.
+        heights = [(mesh.matrix_world @ Vector(corner)).z for mesh in meshes for corner in mesh.bound_box]
+        view, size = self._view, max(body_size(pose), float(np.ptp(heights or [0])) * self._unit / _USUAL_HEIGHT)
         self._target = hips_of(pose)
         self._target[2] = landmarks.feet(pose)[..., 2].min() + _EYE * size
         undo.enter_context(changed(space, lock_object=None, lock_cursor=False, lens=50))

@@ -1,0 +1,219 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from motion_overlay.core import MotionError, SettingError, build_graph, sample
+from motion_overlay.core.body import landmarks
+from motion_overlay.core.body.foot_lock import foot_slide
+from motion_overlay.core.drive.building import driving_graph
+from motion_overlay.core.drive.driver import Driver
+from motion_overlay.core.drive.settings import DriveSettings
+from motion_overlay.core.graph.layout import ground_track
+from motion_overlay.core.motion.vectors import length
+from support import captured, examples, peak_acceleration, resized
+
+SUBJECT_16 = [f"16_{number}.bvh" for number in (15, 11, 13, 17, 19, 21, 31, 33, 35, 37, 39, 41, 43, 55, "01", "05")]
+SAMPLE_LEGS = ("walk", "walk_left", "walk_right", "jog", "wave")
+AHEAD, LEFT, RIGHT, BACK = (0, -1), (1, 0), (-1, 0), (0, 1)
+
+
+@cache
+def captured_graph():
+    return driving_graph([captured(name) for name in SUBJECT_16])
+
+
+@cache
+def sample_graph():
+    return driving_graph([sample(name) for name in SAMPLE_LEGS])
+
+
+@pytest.fixture(params=[captured_graph, sample_graph], ids=["subject 16", "samples"])
+def graph(request):
+    return request.param()
+
+
+def live(driver, script, fps=30):
+    """The poses of steps at this rate, the first at time 0, as one clip."""
+    poses = [driver.step(0)]
+    for seconds, direction, speed, *triggers in script:
+        poses += [driver.step(1 / fps, direction, speed, triggers * (not n)) for n in range(round(seconds * fps))]
+    joined = {name: np.concatenate([getattr(pose, name) for pose in poses]) for name in ("rotations", "translations")}
+    return replace(poses[0], fps=fps, contacts=None, **joined)
+
+
+def travel(clip, first, last):
+    """The mean velocity between two seconds, as x + iy."""
+    return np.diff(np.interp([first, last], clip.times, ground_track(clip)))[0] / (last - first)
+
+
+def degrees_off(velocity, direction):
+    return abs(np.degrees(np.angle(velocity / complex(*direction))))
+
+
+def hand_height(clip):
+    return landmarks.wrists(clip)[:, 1, 2] - landmarks.hips(clip)[:, 1, 2]
+
+
+@pytest.mark.parametrize("pace", ["walk_speed", "jog_speed"])
+@pytest.mark.parametrize("direction", [LEFT, RIGHT])
+def test_a_right_angle_is_turned_in_time_without_sliding(direction, pace):
+    graph = captured_graph()
+    least_slide = min(foot_slide(clip) for clip in graph.clips[: len(SUBJECT_16)])
+    for before in (1.5, 1.8):
+        driver = Driver(graph)
+        driver.advance(before, AHEAD, getattr(driver, pace))
+        driver.advance(3, direction, getattr(driver, pace))
+        clip = driver.take().clip
+        assert degrees_off(travel(clip, before - 0.5, before), AHEAD) < 20
+        for since in (2.0, 2.5, 3.0):
+            assert degrees_off(travel(clip, before + since - 0.5, before + since), direction) < 20
+        # With contacts found afresh, so that the lock is not judged by its own labels.
+        assert foot_slide(replace(clip, contacts=None)) < least_slide
+
+
+def test_it_starts_jogs_turns_about_and_stops(graph):
+    driver = Driver(graph)
+    walk, jog = driver.walk_speed, driver.jog_speed
+    script = [(1, None, 0), (2, AHEAD, walk), (2.5, AHEAD, jog), (2.5, None, 0), (4, BACK, walk)]
+    shown, take = live(driver, script), driver.take()
+    assert jog > 2 * walk and not take.warnings
+    for clip in (shown, take.clip):
+        assert abs(travel(clip, 0, 0.5)) < 0.02
+        assert abs(travel(clip, 1.4, 1.9)) > 0.6 * walk
+        assert abs(travel(clip, 4.5, 5.2)) == pytest.approx(jog, rel=0.2)
+        assert abs(travel(clip, 7, 7.6)) < 0.03
+        assert degrees_off(travel(clip, 11, 12), BACK) < 5
+    gaps = np.interp(shown.times, take.clip.times, ground_track(take.clip)) - ground_track(shown)
+    assert np.abs(gaps).max() < 0.12 and np.median(np.abs(gaps)) < 0.01
+
+
+def test_it_starts_where_and_as_it_is_told():
+    driver = Driver(sample_graph(), start=(3, 4), facing=np.pi / 2)
+    for clip in (live(driver, [(3, None, driver.walk_speed)]), driver.take().clip):
+        assert abs(ground_track(clip)[0] - (3 + 4j)) < 0.005
+        assert degrees_off(travel(clip, 1, 3), LEFT) < 15
+
+
+def test_the_take_is_the_same_at_any_frame_rate_and_from_its_inputs():
+    script = [(1.5, AHEAD, 1.0), (1, LEFT, 2.6, 0), (2, None, 0, 1)]
+    drivers = [Driver(sample_graph(), [sample("wave"), sample("punch")]) for _ in range(4)]
+    fast, _, slow = (live(driver, script, fps) for driver, fps in zip(drivers, (72, 50, 2), strict=False))
+    for step in drivers[0].inputs:
+        drivers[3].advance(*step)
+    assert len(drivers[0].inputs) <= len(script) + 1
+    first, *others = (driver.take().clip for driver in drivers)
+    for other in others:
+        np.testing.assert_array_equal(other.positions, first.positions)
+    np.testing.assert_allclose(slow.positions, fast.positions[::36], atol=1e-6)
+
+
+def test_poses_between_the_graphs_frames_move_evenly():
+    driver = Driver(driving_graph([sample("walk", 24)]))
+    speeds = np.abs(np.diff(ground_track(live(driver, [(2, AHEAD, 1.2)], fps=100)))) * 100
+    assert speeds == pytest.approx(1.2, abs=0.3)
+
+
+def test_an_action_comes_and_goes_on_unchanged_legs(graph):
+    script = [(1.5, AHEAD, 1.0), (1, LEFT, 1.0), (4, LEFT, 1.0)]
+    plain, waving = Driver(graph), Driver(graph, [sample("wave")])
+    shown = live(plain, script), live(waving, [script[0], (*script[1], 0), script[2]])
+    for without, clip in (shown, (plain.take().clip, waving.take().clip)):
+        np.testing.assert_allclose(landmarks.feet(clip), landmarks.feet(without), atol=1e-9)
+        outside = (clip.times <= 1.5) | (clip.times > 5.8)
+        np.testing.assert_allclose(clip.positions[outside], without.positions[outside], atol=1e-6)
+        assert hand_height(clip)[round(3 * clip.fps)] > 0.5 > 0.2 > hand_height(without).max()
+
+
+def test_keys_pressed_in_haste_make_no_twitch():
+    actions = [sample("wave"), sample("drink")]
+    script = [(1, AHEAD, 1.0), (1.5, AHEAD, 1.0, 0), (0.1, LEFT, 1.0, 1), (0.2, LEFT, 1.0, 0, 1), (1.5, BACK, 1.0, 0)]
+    driver = Driver(sample_graph(), actions)
+    shown = live(driver, [*script, (4, BACK, 1.0, 0)], fps=60)
+    assert driver.playing is None
+    for clip in (shown, driver.take().clip):
+        wrists = landmarks.wrists(clip)[50:]  # once under way
+        assert length(np.diff(wrists, 2, axis=0)).max() * 60**2 < 3 * peak_acceleration(actions[0])
+
+
+def test_an_action_may_walk_be_one_pose_or_be_of_another_rig():
+    actions = [captured("35_01.bvh"), sample("wave")[90:91], sample("punch", 24)]
+    driver = Driver(captured_graph(), actions)
+    shown = live(driver, [(1.5, AHEAD, 1.0), (3, AHEAD, 1.0, 0), (1, AHEAD, 1.0, 1), (1, AHEAD, 1.0, 2)])
+    assert driver.playing == 2
+    take = driver.take()
+    assert "3 actions overlaid" in take.figures
+    for clip in (shown, take.clip):
+        assert hand_height(clip)[round(5.3 * clip.fps)] > 0.5
+        assert hand_height(clip)[-1] > 0.3  # the take ends in mid-punch
+
+
+def test_without_a_stand_or_a_jog_it_walks_on_and_says_so():
+    driver = Driver(build_graph([sample("walk")]))
+    assert driver.jog_speed == driver.walk_speed and not driver.can_stop
+    driver.advance(3, LEFT, 0)
+    take = driver.take()
+    assert "cannot stop" in take.warnings[0]
+    assert degrees_off(travel(take.clip, 2, 3), LEFT) < 5
+
+
+def test_a_real_idle_is_played_in_place_of_a_held_pose():
+    wave = sample("wave")
+    idle = replace(wave.sample(0.2 - 0.2 * np.cos(np.arange(300) / 20)), name="idle")
+    graph = driving_graph([sample("walk"), wave, idle])
+    assert len(graph.clips) == 3
+    driver = Driver(graph)
+    driver.advance(2, AHEAD, 1.0)
+    driver.advance(8)
+    clip = driver.take().clip[240:]
+    assert 0.001 < np.ptp(landmarks.head(clip), axis=0).max() < 0.03
+    assert hand_height(clip).max() < 0.1
+
+
+def test_a_giant_is_driven_alike():
+    takes = []
+    for size in (1, 3):
+        driver = Driver(driving_graph([resized(sample(name, 30), size) for name in ("walk", "jog", "wave")]))
+        driver.advance(3, LEFT, driver.jog_speed)
+        takes.append(ground_track(driver.take().clip) / size)
+    assert np.abs(takes[0] - takes[1]).max() < 0.15
+
+
+def test_with_no_bend_it_turns_as_captured():
+    driver = Driver(sample_graph(), settings=DriveSettings(turn=0))
+    driver.advance(6, LEFT, driver.walk_speed)
+    take = driver.take()
+    assert degrees_off(travel(take.clip, 4, 6), LEFT) < 20 < degrees_off(travel(take.clip, 1, 2), LEFT)
+
+
+@pytest.mark.parametrize(
+    ("step", "told"),
+    [
+        ((-1,), "seconds"),
+        ((np.nan,), "seconds"),
+        ((1e9,), "the most is"),
+        ((1, (1, np.inf)), "direction"),
+        ((1, "up"), "direction"),
+        ((1, AHEAD, -1), "speed"),
+        ((1, AHEAD, 1, [0]), "no action 0"),
+    ],
+)
+def test_a_bad_step_is_refused_and_changes_nothing(step, told):
+    driver = Driver(sample_graph())
+    with pytest.raises(SettingError, match=told):
+        driver.step(*step)
+    with pytest.raises(MotionError, match="Nothing has been driven"):
+        driver.take()
+
+
+@pytest.mark.parametrize("clips", [[], [sample("wave", 30)], [sample("walk")[:20]], [sample("walk")[:1]]], ids=len)
+def test_clips_that_cannot_walk_on_are_refused(clips):
+    with pytest.raises(MotionError, match=r"at least one clip|no walk"):
+        driving_graph(clips)
+
+
+def test_the_example_of_the_manual_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("driving.md")[0], {})
+    assert (tmp_path / "take.bvh").exists()
