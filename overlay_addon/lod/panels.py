@@ -44,15 +44,15 @@ class JointTree(bpy.types.UIList):
 
     def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
         row, is_kept = layout.row(align=True), item.name not in removed_bones(_chosen_level(active))
-        # Only forks indent: a step for every joint would push the fingers out of the panel.
-        for _ in range(sum(len(bone.children) > 1 for bone in item.parent_recursive)):
-            row.separator(factor=1.2)
+        # A chain stands in line under its first joint: a step for every joint would push the fingers out of the panel.
+        starts_branch = item.parent is not None and len(item.parent.children) > 1
+        for _ in range(2 * sum(len(bone.children) > 1 for bone in item.parent_recursive) - starts_branch):
+            row.separator(factor=1.3)
         box = "CHECKBOX_HLT" if is_kept else "CHECKBOX_DEHLT"
         row.operator(ToggleJoint.bl_idname, text="", icon=box, emboss=False).joint = item.name
         label = row.row()
         label.active = is_kept
-        starts_branch = item.parent is not None and len(item.parent.children) > 1
-        label.label(text="• " * starts_branch + item.name.rpartition(":")[2], translate=False)
+        label.label(text=item.name.rpartition(":")[2], translate=False)
 
 
 class LevelsPanel(Panel):
@@ -61,9 +61,10 @@ class LevelsPanel(Panel):
 
     def draw(self, context: Any) -> None:
         layout, panel, armature = self.layout, context.scene.motion_overlay_lod, shown_character(context)
-        layout.prop(context.scene.motion_overlay_character, "character", text="")
+        shown = armature.name if armature else "Character"
+        layout.prop(context.scene.motion_overlay_character, "character", text="", placeholder=shown)
         layout.row().prop(panel, "aim", expand=True)
-        layout.prop(panel, panel.aim)
+        layout.prop(panel, panel.aim, text="Most Error (m)" if panel.aim == "error" else "Fewest Joints")
         button = layout.row()
         button.scale_y, button.enabled = 1.5, bool(armature)
         button.operator(BuildLevels.bl_idname, icon="MOD_DECIM")
@@ -90,7 +91,7 @@ def _levels(layout: Any, context: Any, armature: Any) -> None:
         figures += [f"Worst error {100 * level.error:.1f} cm" if stored.level else "The original"]
         paragraphs(layout.box(), context, figures, "DOT")
         if stored.level:
-            layout.prop(level, "elevation")
+            layout.prop(level, "elevation", text="Elevation (m)")
             layout.operator(CopyLevel.bl_idname, icon="DUPLICATE")
     paragraphs(layout, context, _warnings(stored, bones), "ERROR")
 
@@ -141,6 +142,7 @@ class OptionsPanel(_Part):
                 row.operator(RemoveAction.bl_idname, text="", icon="REMOVE").index = index
             column.operator(AddAction.bl_idname, icon="ADD")
         column = layout.column(align=True)
+        column.label(text="Take over at an error of")
         for name in ("pixels", "image_height", "field_of_view"):
             column.prop(panel, name)
         column.operator(MeasureLevels.bl_idname)
