@@ -10,6 +10,9 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..core import FileError
 
+RELATIVE: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+"""From 4.5 on, Blender flags "//" as an error in a path property that lacks this option."""
+
 
 def absolute(text: str) -> Path:
     if text.startswith("//") and not bpy.data.filepath:
@@ -27,7 +30,7 @@ def draw_options(operator: Any, names: Iterable[str]) -> None:
 
 
 class OnFile:
-    filepath: StringProperty(name="File", description="The file", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(name="File", description="The file", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE})
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         self.filepath = self.filepath or self.suggested_name(context)

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, IntProperty, IntVectorProperty, PointerPrope
 
 from ...core import FileError
 from ...core.batch.settings import BatchSettings
+from ..browsing import RELATIVE
 from ..properties import with_options
 
 VERSION = 1
@@ -25,7 +26,7 @@ PATHS = {
 
 def path_property(name: str, *options: str) -> Any:
     label, description, subtype = PATHS[name]
-    flags: set[Any] = {*options, *["PATH_SUPPORTS_BLEND_RELATIVE"] * (bpy.app.version >= (4, 5))}
+    flags: set[Any] = {*options, *RELATIVE}
     return StringProperty(name=label, description=description, subtype=subtype, options=flags)  # type: ignore[arg-type]
 
 

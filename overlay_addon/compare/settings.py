@@ -8,12 +8,11 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 
 from ...core.overlay.comparisons import VideoSettings
 from ..bridge import armature_of
+from ..browsing import RELATIVE
 from ..properties import with_options
 from .presets import PRESETS
 
 VERSION = 1
-# From 4.5 on, Blender flags "//" as an error in a path property that does not ask for it.
-_RELATIVE_PATH: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _items: dict[str, tuple[str, str, str, int]] = {}  # Blender does not keep an item's texts alive
 
 
@@ -57,6 +56,6 @@ class VideoPanelSettings(bpy.types.PropertyGroup):
         description="An .mp4, or a .png or .jpg for stills. In an unsaved file, // is the temporary folder",
         default="//comparison.mp4",
         subtype="FILE_PATH",
-        options=_RELATIVE_PATH,
+        options=RELATIVE,
     )
     written: StringProperty(description="The file that was rendered last", options={"HIDDEN"})

@@ -13,7 +13,7 @@ from ...core.graph.saving import SUFFIX, load_graph, save_graph
 from ...core.motion.options import Settings
 from ..bridge import Source, armature_of, assign, find_source, new_armature, read_take, write_action
 from ..bridge.inputs import note_inputs
-from ..browsing import OnFile, ToFile, absolute
+from ..browsing import RELATIVE, OnFile, ToFile, absolute
 from ..files.importing import add_action
 from ..interface import Operator, named
 from ..jobs import Job, Steps, in_thread
@@ -100,7 +100,7 @@ class AddFolder(Job):
     bl_label = "Add Folder"
     bl_description = "Import all BVH and AMC files of a folder, and add them to the list"
 
-    directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH")
+    directory: StringProperty(name="Folder", description="A folder of capture", subtype="DIR_PATH", options=RELATIVE)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         context.window_manager.fileselect_add(self)

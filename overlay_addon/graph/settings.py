@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 from ...core import MotionError
 from ...core.graph.settings import GraphSettings, WalkSettings
 from ..bridge import Source, find_source
+from ..browsing import RELATIVE
 from ..pickers import action_picker, armature_picker
 from ..properties import with_options
 
@@ -42,7 +43,9 @@ class GraphPanelSettings(bpy.types.PropertyGroup):
     target: PointerProperty(type=bpy.types.Object, name="Target", description="Where to go. The 3D cursor if empty")
     arrive_facing: BoolProperty(name="Match Facing", description=ARRIVE, options=set())
     curve: PointerProperty(type=bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
-    path_file: StringProperty(name="File", description="A CSV file of world X and Y in metres", subtype="FILE_PATH")
+    path_file: StringProperty(
+        name="File", description="A CSV file of world X and Y in metres", subtype="FILE_PATH", options=RELATIVE
+    )
     start: PointerProperty(
         type=bpy.types.Object,
         name="Start",

@@ -16,7 +16,7 @@ from ..bridge import Take, read_take, with_file_names
 from ..bridge.inputs import note_inputs, spare_inputs
 from ..bridge.points import marker_on, place_on_bone, to_offset, to_place
 from ..bridge.spans import playing_source
-from ..browsing import OnFile, ToFile, draw_options
+from ..browsing import RELATIVE, OnFile, ToFile, draw_options
 from ..interface import Operator
 from ..properties import values_of, with_options
 from .display import take_in_range
@@ -46,7 +46,7 @@ class LoadMarkers(OnFile, OnArmature, Operator):
     bl_label = "Load Markers"
     bl_description = "Add a set of markers from each file: a name, a joint and an offset on each line"
 
-    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", *RELATIVE})
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Any) -> None:

@@ -93,9 +93,13 @@ def test_a_gltf_is_replaced_whole_or_not_at_all(walker, tmp_path):
     assert_refused(tmp_path, "hero.bin: it is a folder", ops.export_for_game, "hero.gltf")
 
 
-def test_a_relative_name_needs_a_saved_blend(walker):
+def test_a_relative_name_needs_a_saved_blend(walker, tmp_path):
     with pytest.raises(RuntimeError, match="has not been saved"):
         ops.export_motion(filepath="//out.bvh")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    ops.export_motion(filepath="//clips/out.bvh")
+    ops.add_graph_folder(directory="//clips")
+    assert bpy.context.scene.motion_overlay_graph.clips[0].action.name == "out"
 
 
 @pytest.mark.parametrize(
