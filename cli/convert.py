@@ -20,8 +20,9 @@ def run(args: argparse.Namespace) -> Report:
     reading = read(args.clip, given(args, ReadSettings()))
     report.was_read(reading)
     # Each further skeleton of a file gets a numbered file of its own.
-    numbered = [args.output.with_stem(f"{args.output.stem}.{number}") for number in range(2, len(reading.clips) + 1)]
-    paths = [files_for(path, sparing=reading.files)[0] for path in (args.output, *numbered)]
+    first = files_for(args.output)[0]
+    numbered = [first.with_stem(f"{first.stem}.{number}") for number in range(2, len(reading.clips) + 1)]
+    paths = [files_for(path, sparing=reading.files)[0] for path in (first, *numbered)]
     for clip, path in zip(reading.clips, paths, strict=True):
         report.was_written(write(clip, path, settings))
     return report

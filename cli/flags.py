@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 from ..core import ReadSettings, WriteSettings
 from ..core.formats.asf import has_own_asf
+from ..core.formats.text import spare
 from ..core.motion.options import Option, Settings, TimeRange, options_of
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
+_OUTPUTS = ("output", "table", "save_graph", "save_map")
 _METAVARS = {
     "share": "SHARE",
     "seconds": "S",
@@ -51,6 +53,14 @@ def add_output(parser: argparse.ArgumentParser, required: bool = True) -> None:
         "-o", "--output", type=Path, required=required, metavar="OUT", help="A .bvh or .amc file to write"
     )
     add_options(parser, "writing", WriteSettings)
+
+
+def spare_named_inputs(args: argparse.Namespace) -> None:
+    """No file that is named as an output may be named as anything else. Each command sees to its side files."""
+    values = [value for name, value in vars(args).items() if name not in _OUTPUTS]
+    named = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    inputs = [path for path in named if isinstance(path, Path) and path.is_file()]
+    spare(inputs, [path for name in _OUTPUTS if (path := getattr(args, name, None))])
 
 
 def add_reading(parser: argparse.ArgumentParser, skip: Collection[str] = ()) -> None:

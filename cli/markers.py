@@ -4,8 +4,9 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core import FileError, ReadSettings, WriteSettings, read
+from ..core import ReadSettings, WriteSettings, read
 from ..core.formats.markers import Marker, named_apart, read_markers
+from ..core.formats.text import spare
 from ..core.motion.options import Settings, TimeRange, option
 from ..core.motion.resampling import frames_within
 from ..core.paths.saving import write_marker_paths
@@ -41,9 +42,7 @@ def run(args: argparse.Namespace) -> Report:
         more, warnings = named_apart(read_markers(path, clip.skeleton), [marker.name for marker in markers])
         markers += more
         report.warnings += warnings
-    for source in (*reading.files, *args.marker_files):
-        if args.output.exists() and args.output.samefile(source):
-            raise FileError(f"Writing {args.output.name} would overwrite the input {source}. Choose another name.")
+    spare([*reading.files, *args.marker_files], [args.output])
 
     contents = write_marker_paths(clip[frames_within(clip, span or (None, None))], markers, args.output, settings)
     report.lines.append(contents)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core import FileError, ReadSettings, SettingError, WriteSettings, read, write
+from ..core import ReadSettings, SettingError, WriteSettings, read, write
 from ..core.formats.ground_paths import from_file_ground, read_ground_path
-from ..core.formats.text import staged
+from ..core.formats.text import spare, staged
 from ..core.formats.writing import files_for
 from ..core.graph.building import build_graph
 from ..core.graph.library import capture_files
@@ -98,10 +98,7 @@ def _graph(args: argparse.Namespace, report: Report) -> MotionGraph:
 def _check_outputs(args: argparse.Namespace, inputs: list[Path]) -> None:
     outputs = files_for(args.output) if args.output else []
     outputs += filter(None, [args.table, args.save_graph and graph_path(args.save_graph)])
-    for index, output in enumerate(outputs):
-        for other in filter(None, [*inputs, args.path, *outputs[:index]]):
-            if output.resolve() == other.resolve() or (output.exists() and other.exists() and output.samefile(other)):
-                raise FileError(f"Writing {output.name} would overwrite {other}. Choose another name.")
+    spare(filter(None, [*inputs, args.path]), outputs)
 
 
 def _walk(graph: MotionGraph, args: argparse.Namespace, settings: WalkSettings, up: str) -> Walk:

@@ -83,7 +83,8 @@ def batch(
         read_asf(Path(reading.asf))
     results = [Path(output, name) for name in RESULT_FOLDERS]
     lowers, uppers = sources_in(Path(lower), results), sources_in(Path(upper), results)
-    extras = [_slower_source(Path(slower), reading, results)] if slower else []
+    _spare(filter(None, [slower, reading.asf, reading.map, *(each.path for each in lowers + uppers)]), results)
+    extras = [_slower_source(Path(slower), reading)] if slower else []
     ledger, jobs = Ledger(Path(output)), settings.jobs or usable_cores()
     ledger.marks()  # if they cannot be read, say so before the work and not after it
 
@@ -102,10 +103,15 @@ def batch(
     return Batch(tuple(ranked(ledger.entries[pair.labels] for pair in pairs)), len(pairs) - len(due), ledger.report)
 
 
-def _slower_source(path: Path, reading: ReadSettings, results: list[Path]) -> Source:
+def _spare(inputs: Iterable[Folder], results: list[Path]) -> None:
+    folders = [os.path.realpath(folder) for folder in results]
+    for path in inputs:
+        if any(map(Path(os.path.realpath(path)).is_relative_to, folders)):
+            raise FileError(f"The results could be written over {path}. Copy it out of the output folder.")
+
+
+def _slower_source(path: Path, reading: ReadSettings) -> Source:
     """Every pair needs it, so a bad one is bad input."""
-    if any(path.resolve().is_relative_to(folder.resolve()) for folder in results):
-        raise FileError(f"The results could be written over {path}. Copy it out of the output folder.")
     humanoid(read(path, reading).clip)
     return Source(path, path.name, path.stem)
 

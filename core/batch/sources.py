@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ..formats.asf import find_asf
 from ..formats.reading import ReadSettings
-from ..formats.text import read_text
+from ..formats.text import read_bytes, read_text
 from ..motion.errors import FileError
 
 
@@ -27,10 +27,7 @@ class Source:
         if self.path.suffix.lower() == ".amc":
             paths.append(Path(reading.asf) if reading.asf else find_asf(self.path, read_text(self.path)))
         paths += [Path(reading.map)] if reading.map else []
-        try:
-            return {path.name: path.read_bytes() for path in paths}
-        except OSError as fault:
-            raise FileError(f"Cannot read {fault.filename}: {fault.strerror}.") from None
+        return {path.name: read_bytes(path) for path in paths}
 
 
 def digest_of(contents: Collection[bytes]) -> str:

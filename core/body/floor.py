@@ -31,7 +31,7 @@ def floor_heights(clip: Clip) -> Array:
     """(frames,): the height that a planted ball of the foot has under the body. A capture's floor may slope."""
     balls, planted = landmarks.feet(clip)[:, :, 1], contacts_of(clip)[:, :, 1]
     seen = balls[planted] if planted.any() else balls.reshape(-1, 3)[[balls[..., 2].argmin()]]
-    centre = np.median(seen, axis=0)
+    centre = seen.mean(axis=0)  # a median of each axis would depend on which way the clip faces
     ground, heights = (seen - centre)[:, :2], (seen - centre)[:, 2]
     # Feet that stay in one place say nothing of the slope, so lean towards a level floor.
     slope = np.linalg.solve(

@@ -11,6 +11,8 @@ from . import names
 
 _POSES = 24
 _MOST_STATIONS = 12  # past these a chain is fingers, toes or a tail
+# Hair, skirts and clouds of markers make a great many pairs of branches.
+_MOST_BRANCHES, _MOST_TRIED, _MOST_PAIRS = 12, 300, 32
 _WORST_FIT = 25.0
 _SMALLEST_LIMB = 0.35  # of the largest
 
@@ -84,11 +86,11 @@ def limb_pairs(figure: Figure) -> list[LimbPair]:
     branches = [
         (min(figure.reach[one], figure.reach[other]), fork, one, other)
         for fork, children in enumerate(figure.skeleton.children)
-        for one, other in combinations([child for child in children if figure.reach[child] > 0], 2)
+        for one, other in combinations(_longest(figure, children), 2)
     ]
     pairs: list[LimbPair] = []
     longest = 0.0
-    for reach, fork, one, other in sorted(branches, reverse=True):
+    for reach, fork, one, other in sorted(branches, reverse=True)[:_MOST_TRIED]:
         if reach < _SMALLEST_LIMB * longest:
             break
         # One side may open with a helper joint that the other lacks.
@@ -99,7 +101,14 @@ def limb_pairs(figure: Figure) -> list[LimbPair]:
     pairs = [pair for pair in pairs if pair.span >= _SMALLEST_LIMB * longest]
     # Twins that are named for one side are a limb and its own controls.
     opposed = [p for p in pairs if abs(sum(names.leftness(figure.names[limb.upper]) for limb in p.limbs)) < 2]
-    return opposed if len({pair.fork for pair in opposed}) > 1 else pairs
+    pairs = opposed if len({pair.fork for pair in opposed}) > 1 else pairs
+    return pairs if len(pairs) <= _MOST_PAIRS else sorted(pairs, key=lambda pair: pair.misfit)[:_MOST_PAIRS]
+
+
+def _longest(figure: Figure, branches: tuple[int, ...]) -> list[int]:
+    """In their own order, those that have two bones or more."""
+    jointed = [branch for branch in branches if len(branches) > 1 and len(figure.stations(branch)) > 2]
+    return sorted(sorted(jointed, key=lambda branch: -figure.reach[branch])[:_MOST_BRANCHES])
 
 
 def _best_fit(figure: Figure, fork: int, roots: tuple[int, int], skips: tuple[int, int]) -> LimbPair | None:

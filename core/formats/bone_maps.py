@@ -24,8 +24,9 @@ def read_bone_map(path: str | PathLike[str]) -> dict[str, str]:
     bones = content.get("bones") if isinstance(content, dict) else None
     if not isinstance(bones, dict) or not all(isinstance(name, str | None) for name in bones.values()):
         raise FileError(f'{path.name} is not a bone map: it needs "bones", with a bone\'s name for each slot.')
-    if content.get("version", _VERSION) != _VERSION:
-        raise FileError(f"{path.name} is a bone map of version {content['version']}. Update Motion Overlay to use it.")
+    if content.get("version", _VERSION) not in (_VERSION, str(_VERSION)):
+        version = str(content["version"])[:20]
+        raise FileError(f"{path.name} is a bone map of version {version}. Update Motion Overlay to use it.")
     return {slot: name for slot, name in bones.items() if name}
 
 

@@ -48,7 +48,7 @@ class Reading:
     clips: tuple[Clip, ...]
     """One for each root in the file."""
     files: tuple[Path, ...]
-    """All that was read: the motion, and the ASF of an AMC."""
+    """All that was read: the motion, the ASF of an AMC, and any bone map."""
     lead_in: int
     """How many frames of lead-in the first clip had, kept or not."""
     guesses: tuple[str, ...]
@@ -96,7 +96,8 @@ def interpreted(parsed: Parsed, settings: ReadSettings, *, overwrite: bool = Fal
     if settings.keep_lead_in:
         clips = [replace(kept, skeleton=clip.skeleton) for kept, clip in zip(whole, clips, strict=True)]
     placed = tuple(from_file_space(clip, scale, up, overwrite=overwrite) for clip in clips)
-    return Reading(placed, tuple(parsed.files), lead_ins[0], tuple(guesses), tuple(parsed.warnings))
+    files = (*parsed.files, *([Path(settings.map)] if settings.map else []))
+    return Reading(placed, files, lead_ins[0], tuple(guesses), tuple(parsed.warnings))
 
 
 def _parse(path: Path, settings: ReadSettings) -> Parsed:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..motion.limits import MOST_SMALL_BYTES
+from ..motion.errors import FileError
+from ..motion.limits import MOST_ROWS, MOST_SMALL_BYTES
 from .numbers import finite_numbers
 from .text import error_at, quoted, read_text
 
@@ -24,7 +25,8 @@ _EMPTY_OR_COMMENT = re.compile(r'[\s,;|"]*$|\s*(#|//|```)')
 _END_COMMENT = re.compile(r'\s(#|//)[^"]*$')
 _NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.I)
 _MAYBE_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2},\d{3}")
-_TITLE_AND_UNIT = re.compile(r"(.*?)\s*(?:[(\[](.*)[)\]])?", re.S)
+_TITLE_AND_UNIT = re.compile(r"([^(\[]*)[(\[](.*)[)\]]", re.S)
+_PHRASE = re.compile(r"\W*+(?!(nan|inf|infinity|n/?a|null)\b)[^\W\d][^\t;|,]*+[\t;|, ]*", re.I)
 _PLAIN = str.maketrans("\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}\xa0", '"" ', "\ufeff\u200b\0")
 
 
@@ -65,6 +67,8 @@ def read_lines(path: Path) -> dict[int, str]:
         raise error_at(path, text.count("\n", 0, error.start()) + 1, f"{quoted(error[0])} is not a number or a name.")
     numbered = enumerate(text.translate(_PLAIN).split("\n"), 1)
     lines = {number: line for number, line in numbered if not _EMPTY_OR_COMMENT.match(line)}
+    if len(lines) > MOST_ROWS:
+        raise FileError(f"{path.name} has {len(lines):,} rows; the most is {MOST_ROWS:,}.")
     if long := next((number for number, line in lines.items() if len(line) > _LONGEST_LINE), 0):
         raise error_at(path, long, f"this is too long for a row of a table: over {_LONGEST_LINE:,} characters.")
     return lines
@@ -93,7 +97,7 @@ def parse_table(path: Path, lines: Lines, columns: Sequence[Column]) -> Table:
             cells[number] = row
         elif number - 1 in headers and (unit := _as_unit(line, columns)):
             units |= {} if unit == "-" else {unit: number}
-        elif not cells and (number < top or not (top or _has_numbers(line))):
+        elif not cells and (number < top or not (top or _may_be_a_row(line, columns))):
             title[number] = line
         else:
             raise error_at(path, number, _fault(line, columns, layout))
@@ -118,12 +122,15 @@ def _splits(line: str) -> Iterator[list[str]]:
 
 
 def _as_header(line: str, columns: Sequence[Column]) -> _Layout | None:
+    line = line.lower()
+    if not all(any(title.split()[0] in line for title in column.titles) for column in columns):
+        return None
     for cells in _splits(line):
-        parts = [found for text in cells if (found := _TITLE_AND_UNIT.fullmatch(text.lower()))]
-        titles = [" ".join(re.split(r"[\s_-]+", part[1])) for part in parts]
+        parts = [found.groups() if (found := _TITLE_AND_UNIT.fullmatch(text)) else (text, "") for text in cells]
+        titles = [" ".join(re.split(r"[\s_-]+", title.strip())) for title, _ in parts]
         places = [next((titles.index(t) for t in column.titles if t in titles), -1) for column in columns]
         if -1 not in places:
-            units = [parts[place][2] for place, column in zip(places, columns, strict=True) if column.numeric]
+            units = [parts[place][1] for place, column in zip(places, columns, strict=True) if column.numeric]
             return _Layout(places, len(cells), [unit for unit in units if unit])
     return None
 
@@ -156,12 +163,17 @@ def _fits(text: str, column: Column) -> bool:
 
 
 def _number(text: str) -> float | None:
+    text = text.replace("\N{FULLWIDTH FULL STOP}", ".").replace("\N{FULLWIDTH HYPHEN-MINUS}", "-")
     values = finite_numbers([text], 1) if _NUMBER.fullmatch(text) else None
     return values[0] if values else None
 
 
-def _has_numbers(line: str) -> bool:
-    return any(sum(_number(text) is not None for text in cells) > 1 for cells in _splits(line))
+def _may_be_a_row(line: str, columns: Sequence[Column]) -> bool:
+    """A faulty first row must not pass for a title. Of two columns one number tells, unless as in "Route 2"."""
+    numbers = max((sum(_number(text) is not None for text in cells) for cells in _splits(line)), default=0)
+    if len(columns) > 2 or _PHRASE.fullmatch(line):
+        return numbers > 1
+    return numbers > 0
 
 
 def _of_kind(cells: Sequence[str], columns: Sequence[Column], numeric: bool) -> list[str]:

@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -23,7 +23,7 @@ _CHARACTERS_AT_ONCE = 1 << 18
 
 def read_text(path: Path, most: int = MOST_BYTES, *, opening: bool = False) -> str:
     """The file's text, with plain line feeds. One of over `most` bytes is refused, unless its `opening` will do."""
-    text = _decoded(_bytes_of(path, most, opening)).rstrip("\0\x1a")
+    text = _decoded(read_bytes(path, most, opening=opening)).rstrip("\0\x1a")
     if not text or text.isspace():
         raise FileError(f"{path.name} is empty.")
     if text.startswith("version https://git-lfs"):
@@ -33,7 +33,7 @@ def read_text(path: Path, most: int = MOST_BYTES, *, opening: bool = False) -> s
     return text
 
 
-def _bytes_of(path: Path, most: int, opening: bool) -> bytes:
+def read_bytes(path: Path, most: int = MOST_BYTES, *, opening: bool = False) -> bytes:
     try:
         with path.open("rb") as file:
             if opening:
@@ -85,6 +85,23 @@ def error_at(path: Path, line: int, problem: str) -> FileError:
 def quoted(text: str) -> str:
     """A short, printable quotation for a message."""
     return repr(text if len(text) <= 30 else f"{text[:27]}...")
+
+
+def spare(inputs: Iterable[Path], outputs: Sequence[Path]) -> None:
+    """Refuse an output that is one of the inputs, or another of the outputs, by whatever name."""
+    inputs = list(inputs)
+    for index, output in enumerate(outputs):
+        for role, others in (("the input", inputs), ("the output", outputs[:index])):
+            if other := next((other for other in others if _same_file(output, other)), None):
+                raise FileError(f"Writing {output.name} would overwrite {role} {other}. Choose another name.")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    # A way through a folder that is yet to be made, such as new/../take.bvh, leads nowhere until it is resolved.
+    real = [os.path.realpath(path) for path in (one, other)]
+    with suppress(OSError):
+        return os.path.samefile(*real)
+    return real[0] == real[1]
 
 
 @contextmanager

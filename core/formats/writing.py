@@ -19,7 +19,7 @@ from .bvh_writer import bvh_text
 from .parsed import check_tree
 from .reading import UP_AXES
 from .space import to_file_space
-from .text import write_texts
+from .text import spare, write_texts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,9 +62,7 @@ def files_for(path: str | PathLike[str], sparing: Iterable[Path] = ()) -> list[P
     if path.suffix.lower() not in (".bvh", ".amc"):
         raise FileError(f"Cannot tell what to write to {path}: end its name in .bvh or .amc.")
     files = [path] if path.suffix.lower() == ".bvh" else [path, path.with_suffix(".asf")]
-    for source in sparing:
-        if any(file.exists() and file.samefile(source) for file in files):
-            raise FileError(f"Writing {path.name} would overwrite the input {source}. Choose another name.")
+    spare(sparing, files)
     return files
 
 

@@ -25,7 +25,7 @@ def world_rotations(parents: tuple[int, ...], rotations: Array) -> Array:
     for block in blocks(len(world), len(parents)):
         part = rotations[block].swapaxes(0, 1).copy()  # joints first, so that each is one stretch of memory
         for joints, above in generations(parents):
-            part[joints] = quat.multiply(part[above], part[joints])
+            part[joints] = quat.multiply(part.take(above, axis=0), part.take(joints, axis=0))
         world[block] = part.swapaxes(0, 1)
     return world
 

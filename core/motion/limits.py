@@ -6,6 +6,8 @@ MOST_BYTES = 4_000_000_000
 """Of a motion, or of a graph once it is unpacked."""
 MOST_SMALL_BYTES = 5_000_000
 """Of a skeleton, a marker file, a path or a bone map."""
+MOST_ROWS = 100_000
+"""Of a marker file or a path."""
 MOST_JOINTS = 2_000
 MOST_DEPTH = 250
 """Joints from a root to a leaf."""

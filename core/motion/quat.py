@@ -144,8 +144,14 @@ def from_matrix(m: Array) -> Array:
 
 def from_euler(order: str, angles: Array) -> Array:
     """Turns about the listed axes, multiplied as listed: "ZXY" is Rz Rx Ry. Any number of axes will do."""
-    turns = [about(axis, angles[..., index]) for index, axis in enumerate(order)]
-    return multiply(*turns) if turns else identity(*angles.shape[:-1])
+    half = np.moveaxis(np.asarray(angles), -1, 0) / 2
+    w, v = np.ones(half.shape[1:]), [np.zeros(half.shape[1:])] * 3
+    for axis, cosine, sine in zip(map("XYZ".index, order), np.cos(half), np.sin(half), strict=False):
+        # The product with a turn about one axis, less its terms that are zero.
+        one, other = (axis + 1) % 3, (axis + 2) % 3
+        w, v[axis] = w * cosine - v[axis] * sine, v[axis] * cosine + w * sine
+        v[one], v[other] = v[one] * cosine + v[other] * sine, v[other] * cosine - v[one] * sine
+    return np.stack([w, *v], axis=-1)
 
 
 def to_euler(order: str, q: Array) -> Array:

@@ -77,8 +77,10 @@ def test_values_turn_about_the_bones_own_axes(opened):
             AMC.replace("0 0 1 0 0 0", "0 0 0 0 0 1").replace("0 0 1 0 0 90", "0 0 90 0 0 1"),
             ASF.replace("TX TY TZ RX RY RZ", "RX RY RZ TX TY TZ"),
         ),
+        (AMC.replace("0 0 1 ", "0 0 1\n"), ASF),
+        (AMC.replace("upper 90 0", "upper 90-0"), ASF.replace("direction 1 0 0", "direction 1-0 0")),
     ],
-    ids=["line ends", "case", "decimal commas", "radians", "root order"],
+    ids=["line ends", "case", "decimal commas", "radians", "root order", "wrapped rows", "joined by a minus"],
 )
 def test_reads_as_the_clean_files(opened, amc, asf):
     np.testing.assert_allclose(tips(opened(amc, asf).clip), EXPECTED, atol=1e-9)
@@ -95,10 +97,37 @@ def test_another_subjects_skeleton_is_used_only_when_named(opened, tmp_path):
     assert len(opened(asf_name="16.asf", asf=tmp_path / "16.asf").clip) == 2
 
 
-def test_a_cut_last_frame_is_left_out(opened):
-    reading = opened(AMC + "3\nroot 0 0 1 0 0 0\nupper 4")
-    assert len(reading.clip) == 2
-    assert "cut short" in reading.warnings[-1]
+@pytest.mark.parametrize(
+    ("amc", "frames", "warning"),
+    [
+        (AMC + "3\nroot 0 0 1 0 0 0\nupper 4", 2, "cut short"),
+        (AMC + "-- readme --\nrecorded in May\n", 2, "from line 10 on"),
+        (":DEGREES\n", 1, "no frames"),
+    ],
+)
+def test_reads_with_a_warning(opened, amc, frames, warning):
+    reading = opened(amc)
+    assert len(reading.clip) == frames
+    assert warning in reading.warnings[-1]
+
+
+def test_one_frame_is_a_pose_and_a_rate_of_zero_is_none(opened):
+    reading = opened("# frame rate: 0\n" + AMC.partition("2\n")[0])
+    np.testing.assert_allclose(tips(reading.clip), EXPECTED[:1], atol=1e-9)
+    assert reading.guesses == ("120 fps",)
+
+
+def test_a_bone_may_slide_or_be_fixed(opened):
+    asf = ASF.replace("    dof rx rz\n", "").replace("dof rz", "dof ty rz")
+    np.testing.assert_allclose(tips(opened("1\nroot 0 0 0 0 0 0\nlower 2 90", asf).clip), [[2, 3, 0]], atol=1e-9)
+
+
+@pytest.mark.parametrize("gap", ["nan", "-inf"])
+def test_a_gap_is_named_or_filled(opened, gap):
+    amc = "".join(f"{n}\nroot 0 0 0 0 0 0\nupper 0 0\nlower {turn}\n" for n, turn in enumerate([80, gap, 100], 1))
+    with pytest.raises(FileError, match="frame 2, joint lower"):
+        opened(amc)
+    np.testing.assert_allclose(tips(opened(amc, fill_gaps=True).clip)[1], [2, 1, 0], atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -108,6 +137,7 @@ def test_a_cut_last_frame_is_left_out(opened):
         (AMC.replace("upper 90 0", "upper 90"), ASF, "line 4: 07.asf gives upper 2 numbers"),
         (AMC.replace("upper 90 0\n", ""), ASF, "frame 1, joint upper"),
         (AMC.replace("\n2\n", "\n"), ASF, "root comes twice"),
+        (AMC, ASF.replace("lower", "upper"), "two bones named upper"),
         (AMC, ASF.partition(":hierarchy")[0], "no :hierarchy"),
         (AMC, ASF.replace("upper lower", "upper lowr"), "Did you mean 'lower'"),
         (AMC, ASF.replace("root upper", "lower upper"), "does not join"),

@@ -91,9 +91,27 @@ def test_a_further_set_gives_way_to_names_that_are_taken():
     assert warnings == ["Two markers are named A; the later one is now A_2."]
 
 
-@pytest.mark.parametrize("text", ["Route\n1.5,2\n3,-4", "1,5;2\n3;-4", "1,5 2\n3 -4", "v\tu\n2\t1.5\n-4\t3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Route\n1.5,2\n3,-4",
+        "1,5;2\n3;-4",
+        "1,5 2\n3 -4",
+        "v\tu\n2\t1.5\n-4\t3",
+        "Route 2;\n1,5;2\n3;-4",
+        "\uff11\uff0e\uff15,2\n3,\uff0d4",
+    ],
+)
 def test_a_table_of_numbers_alone(tmp_path, text):
     path = tmp_path / "route.csv"
     path.write_text(text)
     table = parse_table(path, read_lines(path), [Column(("u",)), Column(("v",))])
     assert [row.numbers for row in table.rows] == [[1.5, 2], [3, -4]]
+
+
+@pytest.mark.parametrize("first", ["NaN,2", "nan 2", "n/a;2", ",2", "about 1,2", "1x 2", "1.5"])
+def test_a_faulty_first_row_does_not_pass_for_a_title(tmp_path, first):
+    path = tmp_path / "route.csv"
+    path.write_text(f"{first}\n3,-4\n5,6")
+    with pytest.raises(FileError, match="line 1: "):
+        parse_table(path, read_lines(path), [Column(("u",)), Column(("v",))])
