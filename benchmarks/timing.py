@@ -6,13 +6,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from statistics import median
+from types import ModuleType
 
 MOCAP = Path(os.environ.get("MOTION_OVERLAY_MOCAP") or Path(__file__).resolve().parents[2] / "shared" / "mocap")
 
 Job = Callable[[], Callable[[], object]]
 """Sets the scene, untimed, and returns the work to time."""
+Clock = Callable[[], float]
 
 
 @dataclass(frozen=True)
@@ -38,17 +41,25 @@ def capture(name: str) -> Path:
     return found
 
 
-def medians(*jobs: Job, rounds: int = 5) -> list[float]:
+def peer(module: str) -> ModuleType:
+    try:
+        with _quiet():
+            return import_module(module)
+    except ImportError:
+        sys.exit(f"No module {module}. Install the peers with: pip install '.[benchmarks]'")
+
+
+def medians(*jobs: Job, rounds: int = 5, clock: Clock = time.perf_counter) -> list[float]:
     """Each job's median seconds. They take turns, after a round to warm up, so that a busy machine hits all alike."""
     with _quiet():
-        times = [[_seconds(job()) for job in jobs] for _ in range(rounds + 1)]
+        times = [[_seconds(job(), clock) for job in jobs] for _ in range(rounds + 1)]
     return [median(column) for column in zip(*times[1:], strict=True)]
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def _seconds(work: Callable[[], object], clock: Clock) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 @contextmanager
