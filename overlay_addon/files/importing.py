@@ -1,7 +1,8 @@
 """Capture files to armatures and actions."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,11 @@ from bpy_extras.io_utils import poll_file_object_drop
 from ...core import Clip, FileError, MotionError, Reading, ReadSettings, read
 from ...core.body.retarget import same_build
 from ...core.formats.asf import has_own_asf
+from ...core.motion.limits import MOST_KEYED_POSES
+from ...core.motion.options import Settings, TimeRange, option
+from ...core.motion.resampling import frames_within, resample
 from ..bridge import Take, assign, fitted_to, new_armature, note_of, write_action
+from ..bridge.inputs import note_inputs
 from ..interface import Operator
 from ..properties import values_of, with_options
 
@@ -21,8 +26,26 @@ _TARGETS = [
     ("SHARED", "Shared Armatures", "Make one armature for each skeleton, with an action for each of its files"),
     ("ACTIVE", "Active Armature", "Add the files as actions of the active armature, which must have their joints"),
 ]
+_SHOWN = ("target", "fit_range", "range", "fps", "scale", "up", "file_fps", "asf", "keep_lead_in", "fill_gaps")
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Part(Settings):
+    range: TimeRange | None = option("range", None, "Range", "The first and last second of the file to import")
+    fps: float | None = option(
+        "number", None, "Key Rate", "Keys per second, where fewer than the file's will do", low=0.01, high=1e4
+    )
+
+    def of(self, clip: Clip) -> Clip:
+        if self.range:
+            clip = clip[frames_within(clip, self.range)]
+            clip = replace(
+                clip, rotations=clip.rotations.copy(), translations=clip.translations.copy()
+            )  # frees the rest
+        return resample(clip, min(self.fps or clip.fps, clip.fps))
+
+
+@with_options(_Part, remember=False)
 @with_options(ReadSettings, skip=["map"])  # the Character panel loads maps
 class ImportMotion(Operator):
     bl_idname = "motion_overlay.import_motion"
@@ -46,7 +69,7 @@ class ImportMotion(Operator):
     def draw(self, context: Any) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("target", "fit_range", "scale", "up", "file_fps", "asf", "keep_lead_in", "fill_gaps"):
+        for name in _SHOWN:
             layout.prop(self, name)
 
     def run(self, context: Any) -> None:
@@ -65,7 +88,9 @@ class ImportMotion(Operator):
             )
             made.append((clip, armature))
             remarks = [f"Guessed {', '.join(reading.guesses)}"] if reading.guesses else []
-            placed.append((armature, add_action(clip, armature, context.scene.frame_start, remarks, reading.warnings)))
+            action = add_action(clip, armature, context.scene.frame_start, remarks, reading.warnings)
+            note_inputs(action, reading.files)
+            placed.append((armature, action))
         for armature, action in placed:
             assign(armature, action)
         if self.fit_range:
@@ -74,6 +99,14 @@ class ImportMotion(Operator):
 
     def _read_all(self) -> list[Reading]:
         """All files are read before anything is made, so that a bad one changes nothing."""
+        part, readings = _Part(**values_of(self, _Part)), list[Reading]()
+        for path, settings in self._chosen():
+            reading = read(path, settings)
+            readings.append(replace(reading, clips=tuple(map(part.of, reading.clips))))
+            _check_size([clip for each in readings for clip in each.clips])
+        return readings
+
+    def _chosen(self) -> list[tuple[Path, ReadSettings]]:
         folder = (
             Path(bpy.path.abspath(self.directory)) if self.directory else Path(bpy.path.abspath(self.filepath)).parent
         )
@@ -85,10 +118,10 @@ class ImportMotion(Operator):
         settings = ReadSettings(**values_of(self, ReadSettings))
         motions = [path for path in paths if path not in skeletons] or paths
         if len(motions) == 1 and settings.asf:
-            return [read(motions[0], settings)]
+            return [(motions[0], settings)]
         # Among several, a skeleton that was chosen only stands in for a motion that has none of its own.
         spare = settings.asf or (skeletons[0] if len(skeletons) == 1 else None)
-        return [read(path, replace(settings, asf=None if has_own_asf(path) else spare)) for path in motions]
+        return [(path, replace(settings, asf=None if has_own_asf(path) else spare)) for path in motions]
 
     def _tell_of(self, actions: list[Any]) -> None:
         notes = {action.name: note_of(action) for action in actions}
@@ -101,12 +134,29 @@ def add_action(
     clip: Clip, armature: Any, first_frame: float, remarks: list[str], warnings: tuple[str, ...] = ()
 ) -> Any:
     """A new action that plays a file's clip on an armature with the same joints."""
+    _check_size([clip])
     rest = Take.at_rest(armature, first_frame)
     fitted, one_build = fitted_to(clip, rest)
     if not one_build:
         warnings = (*warnings, f"{armature.name} has other proportions, so the motion was fitted. Feet may slide.")
     remarks = [f"{clip.duration:.2f} s at {clip.fps:g} fps", *remarks]
     return write_action(fitted, rest, remarks=remarks, warnings=warnings)
+
+
+def _check_size(clips: Sequence[Clip]) -> None:
+    """Keys take many times the memory of a clip, and Blender ends without a word when there is none left."""
+    share = MOST_KEYED_POSES / sum(len(clip) * len(clip.skeleton) for clip in clips)
+    if share < 1 and len(clips) > 1:
+        raise MotionError(
+            f"With {clips[-1].name}, that is too much to key at once. Import fewer files, a Range, or a lower Key Rate."
+        )
+    if share < 1:
+        (clip,) = clips
+        seconds, rate = (math.floor(10 * share * whole - 1) / 10 for whole in (clip.duration, clip.fps))
+        raise MotionError(
+            f"{clip.name} is too long to key: {len(clip):,} frames of {len(clip.skeleton):,} joints. "
+            f"Import a Range of up to {seconds:g} s, or set Key Rate to {rate:g} or less."
+        )
 
 
 class DropHandler(bpy.types.FileHandler):
