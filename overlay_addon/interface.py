@@ -97,7 +97,7 @@ class Selection:
     def __init__(self, view_layer: Any) -> None:
         self._objects = view_layer.objects
         self._active, self._selected = self._objects.active, set(self._objects.selected)
-        self._mode = self._active.mode if self._active else "OBJECT"
+        self._mode: Any = self._active.mode if self._active else "OBJECT"
 
     def restore(self) -> None:
         present = set(filter(None, self._objects))

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -22,6 +22,7 @@ from support import PROJECT
 QUICK = {
     "batch": {"jobs": 1},
     "build_levels": {"levels": 2, "retarget": "none"},
+    "drive": {"script": "W=0.5"},
     "make_crowd": {"count": 2, "phases": 1, "retarget": "none"},
     "render_comparison": {"size": "180p", "stills": 1, "engine": "workbench"},
 }
@@ -288,6 +289,7 @@ def try_operator(name, given, start, undoing):
 def test_each_operator_finishes_or_says_why_not(folder, tmp_path, capfd, monkeypatch, name):
     monkeypatch.setattr(loading, "SAMPLES", ("walk", "drink"))
     monkeypatch.setattr(loading, "sample", lambda name: replace(WALK, name=name))
+    monkeypatch.setattr(building, "matrix_image", partial(building.matrix_image, size=16))
     monkeypatch.setattr(video, "_shoot", lambda scene, file, **how: file.touch())
     file, arrange = STATES[name]
     load(folder / f"{file}.blend")

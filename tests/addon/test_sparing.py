@@ -31,7 +31,9 @@ def walker(tmp_path):
 def textured(walker):
     bpy.ops.mesh.primitive_plane_add()
     plane, material = bpy.context.view_layer.objects.active, bpy.data.materials.new("Skin")
-    plane.parent, material.use_nodes = walker, True
+    plane.parent = walker
+    if not material.node_tree:
+        material.use_nodes = True
     plane.data.materials.append(material)
     tree = material.node_tree
     texture = tree.nodes.new("ShaderNodeTexImage")
