@@ -74,10 +74,10 @@ class Driver:
         for done, speed in enumerate((0, self.walk_speed, self.jog_speed)):
             progress(done / 4)
             steering.table(speed)
-        self._actions = [Action(clip, graph.clips[0][:1], settings.blend) for clip in actions]
+        self._actions = [Action(clip, graph.clips[0], settings.blend) for clip in actions]
         self._torsos = [measured(clip) for clip in graph.clips] if actions else []
-        self._joint = max(carrier(replace(clip)) for clip in graph.clips)
-        self._paths = [on_ground(replace(clip).positions[:, self._joint]) for clip in graph.clips]
+        self._joint = max(carrier(clip) for clip in graph.clips)
+        self._paths = [on_ground(clip.positions[:, self._joint]) for clip in graph.clips]
         progress(1.0)
 
         self.inputs: list[Input] = []

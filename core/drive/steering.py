@@ -5,7 +5,6 @@ driving is then a look at one node's edges, however large the graph is.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -67,8 +66,7 @@ class Steering:
 
     def _at_nodes(self, measure: Callable[[Clip], Array]) -> Array:
         clips, nodes = self._graph.clips, self._graph.nodes
-        # A copy forgets its world poses, which a large library has no room for.
-        return np.concatenate([measure(replace(clip))[nodes.frame[nodes.clip == at]] for at, clip in enumerate(clips)])
+        return np.concatenate([measure(clip)[nodes.frame[nodes.clip == at]] for at, clip in enumerate(clips)])
 
     def calmest_node(self) -> int:
         return int(self.table(0)[1][:, 0].argmin())

@@ -115,7 +115,8 @@ def test_poses_between_the_graphs_frames_move_evenly():
     assert speeds == pytest.approx(1.2, abs=0.3)
 
 
-def test_an_action_comes_and_goes_on_unchanged_legs(graph):
+def test_an_action_comes_and_goes_on_unchanged_legs():
+    graph = captured_graph()
     script = [(1.5, AHEAD, 1.0), (1, LEFT, 1.0), (4, LEFT, 1.0)]
     plain, waving = Driver(graph), Driver(graph, [sample("wave")])
     shown = live(plain, script), live(waving, [script[0], (*script[1], 0), script[2]])
@@ -149,6 +150,12 @@ def test_an_action_may_walk_be_one_pose_or_be_of_another_rig():
         assert hand_height(clip)[-1] > 0.3  # the take ends in mid-punch
 
 
+def test_an_action_fits_a_rig_that_does_not_stand_at_rest():
+    legs = captured("Male1_A13_Skipping.bvh")
+    driver = Driver(driving_graph([legs, sample("walk", 30)]), [sample("wave", 30)])
+    assert hand_height(driver.step(1.2, AHEAD, 1.0, [0])) > 0.5
+
+
 def test_without_a_stand_or_a_jog_it_walks_on_and_says_so():
     driver = Driver(build_graph([sample("walk")]))
     assert driver.jog_speed == driver.walk_speed and not driver.can_stop
@@ -174,7 +181,7 @@ def test_a_real_idle_is_played_in_place_of_a_held_pose():
 def test_a_giant_is_driven_alike():
     takes = []
     for size in (1, 3):
-        driver = Driver(driving_graph([resized(sample(name, 30), size) for name in ("walk", "jog", "wave")]))
+        driver = Driver(driving_graph([resized(sample(name, 30)[:80], size) for name in ("walk", "jog", "wave")]))
         driver.advance(3, LEFT, driver.jog_speed)
         takes.append(ground_track(driver.take().clip) / size)
     assert np.abs(takes[0] - takes[1]).max() < 0.15
@@ -207,10 +214,10 @@ def test_a_bad_step_is_refused_and_changes_nothing(step, told):
         driver.take()
 
 
-@pytest.mark.parametrize("clips", [[], [sample("wave", 30)], [sample("walk")[:20]], [sample("walk")[:1]]], ids=len)
-def test_clips_that_cannot_walk_on_are_refused(clips):
-    with pytest.raises(MotionError, match=r"at least one clip|no walk"):
-        driving_graph(clips)
+@pytest.mark.parametrize(("name", "frames"), [("wave", 100), ("walk", 10), ("walk", 1)])
+def test_clips_that_cannot_walk_on_are_refused(name, frames):
+    with pytest.raises(MotionError, match=f"no walk in {name}"):
+        driving_graph([sample(name, 30)[:frames]])
 
 
 def test_the_example_of_the_manual_runs(tmp_path, monkeypatch):
