@@ -10,6 +10,8 @@ import numpy as np
 from .in_blender import empty_scene, ops
 from .timing import Row, capture, medians
 
+context: Any = bpy.context
+
 MEMBERS, SPAN, PHASES = 500, 200.0, 16
 FLIGHT = 96  # frames
 FRAMES = range(1, FLIGHT, 12)
@@ -20,7 +22,6 @@ def _scene(name: str, walker: Any, camera: Any) -> Any:
     scene.render.fps, scene.frame_end, scene.camera = 24, FLIGHT, camera
     for thing in (walker, camera):
         scene.collection.objects.link(thing)
-    bpy.context.window.scene = scene
     return scene
 
 
@@ -62,11 +63,11 @@ def _as_plain_copies(scene: Any, crowd: Any) -> None:
 def _places(thing: Any) -> Any:
     from motion_overlay.overlay_addon.bridge.simplified import world_vertices
 
-    return world_vertices(thing, bpy.context.evaluated_depsgraph_get())
+    return world_vertices(thing, context.evaluated_depsgraph_get())
 
 
 def _playing(scene: Any) -> Callable[[], object]:
-    bpy.context.window.scene = scene
+    context.window.scene = scene
     scene.frame_set(0)
     return lambda: [scene.frame_set(frame) for frame in FRAMES]
 
@@ -76,7 +77,7 @@ def _seen(scene: Any, crowd: Any) -> str:
     from motion_overlay.core.motion import quat
     from motion_overlay.overlay_addon.crowd.baking import member_values
 
-    bpy.context.window.scene = scene
+    context.window.scene = scene
     size, lens = np.array([scene.render.resolution_x, scene.render.resolution_y]), scene.camera.data
     bodies = [next(thing for thing in figure.objects if thing.type == "MESH") for figure in _figures(crowd)]
 
@@ -109,11 +110,11 @@ def rows() -> Iterator[Row]:
 
     empty_scene(24)
     ops.motion_overlay.import_motion(filepath=str(capture("35_01.bvh")))
-    walker, camera = bpy.context.object, _camera()
+    walker, camera = context.object, _camera()
     scenes = {name: _scene(name, walker, camera) for name in ("levels", "instances", "31 bones", "10 bones")}
     crowds = {}
     for name, scene in scenes.items():
-        bpy.context.window.scene = scene
+        context.window.scene = scene
         if name == "10 bones":
             clip = read_take(find_source(walker.animation_data.action, walker)).clip
             keep_pyramid(walker, build_pyramid([clip], PyramidSettings(joints=10, levels=1)))

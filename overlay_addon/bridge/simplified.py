@@ -56,8 +56,10 @@ def simplified_action(armature: Any, clip: Clip, first_frame: float) -> Any:
     """A new action, not assigned, that plays a level's clip on its simplified copy."""
     rest = Take.at_rest(armature, first_frame)
     order = [clip.skeleton.index(name) for name in rest.clip.skeleton.names]
-    pose = {"rotations": clip.rotations[:, order], "translations": clip.translations[:, order]}
-    return write_action(replace(clip, skeleton=rest.clip.skeleton, **pose), rest)
+    rotations, translations = clip.rotations[:, order], clip.translations[:, order]
+    return write_action(
+        replace(clip, skeleton=rest.clip.skeleton, rotations=rotations, translations=translations), rest
+    )
 
 
 def repeating(action: Any) -> Any:

@@ -26,11 +26,11 @@ def bake(crowd: Any, scene: Any) -> Steps[int]:
     remoteness, now = [], (scene.frame_current, scene.frame_subframe)
     try:
         for frame in frames:
-            scene.frame_set(frame)
+            _go_to(scene, frame)
             remoteness.append(member_values(crowd, "remoteness"))
             yield len(remoteness) / len(frames)
     finally:
-        scene.frame_set(now[0], subframe=now[1])
+        _go_to(scene, *now)
 
     count = sum(name.startswith("limit_") for name in members.attributes.keys())  # noqa: SIM118
     limits = np.reshape([member_values(crowd, f"limit_{n}") for n in range(count)], (count, len(members.vertices)))
@@ -54,6 +54,13 @@ def member_values(crowd: Any, name: str) -> Array:
     values = np.empty(len(mesh.vertices), np.float32)
     mesh.attributes[name].data.foreach_get("value", values)
     return values
+
+
+def _go_to(scene: Any, frame: int, subframe: float = 0.0) -> None:
+    camera = scene.camera
+    scene.frame_set(frame, subframe=subframe)
+    if scene.camera != camera:  # Blender 4.2 makes a marker's cut only after it has evaluated the frame
+        scene.frame_set(frame, subframe=subframe)
 
 
 def _replace_table(crowd: Any, table: Any, first_frame: int) -> None:

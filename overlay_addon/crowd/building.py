@@ -56,7 +56,7 @@ def build(crowd: Any, scene: Any) -> Steps[None]:
     warnings += ["The baked levels no longer fit, so they were freed."] * bool(table_of(crowd))
     _fit(crowd, points_mesh(crowd.name, len(places), attributes), tree)
     figures = [_figures(kind, count) for kind, count in zip(kinds, counts, strict=True)]
-    stored.summary = "\n".join([f"{len(places):,} members, from {sizes.sum()} skinned figures", *figures])
+    stored.summary = "\n".join([f"{len(places):,} members, {sizes.sum()} figures", *figures])
     stored.warnings, stored.made_from = "\n".join([*warnings, *places.warnings]), stored.digest()
 
 

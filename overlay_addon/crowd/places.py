@@ -75,11 +75,11 @@ def _triangles(thing: Any) -> tuple[Array, Array]:
 
 
 def _heights(vertices: Array, triangles: Array) -> Any:
-    cast = BVHTree.FromPolygons(vertices.tolist(), triangles.tolist()).ray_cast
+    tree: Any = BVHTree.FromPolygons(vertices.tolist(), triangles.tolist())
     above = vertices[:, 2].max(initial=0) + 1
 
     def heights(places: Array) -> Array:
-        hits = (cast((x, y, above), (0, 0, -1))[0] for x, y in places.reshape(-1, 2).tolist())
+        hits = (tree.ray_cast((x, y, above), (0, 0, -1))[0] for x, y in places.reshape(-1, 2).tolist())
         return np.reshape([np.nan if hit is None else hit.z for hit in hits], places.shape[:-1])
 
     return heights

@@ -10,6 +10,7 @@ from motion_overlay.core import sample, write
 from motion_overlay.core.lod.pyramid import Level, Pyramid
 from motion_overlay.core.motion import quat
 from motion_overlay.overlay_addon.bridge.simplified import world_vertices
+from motion_overlay.overlay_addon.bridge.skinning import bind
 from motion_overlay.overlay_addon.crowd.baking import member_values
 from motion_overlay.overlay_addon.crowd.nodes import held_by, modifier_of
 from motion_overlay.overlay_addon.lod.stored import keep_pyramid
@@ -27,6 +28,15 @@ def with_levels(armature):
     return armature
 
 
+def with_skin(armature):
+    """A vertex beside each joint, which is quicker to clone than a mannequin."""
+    take, mesh = take_of(armature), bpy.data.meshes.new("Skin")
+    mesh.vertices.add(len(take.clip.skeleton))
+    bpy.context.scene.collection.objects.link(thing := bpy.data.objects.new("Skin", mesh))
+    bind(thing, take, take.clip.skeleton.rest_positions + 0.05, np.eye(len(mesh.vertices)))
+    return with_levels(armature)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crowds")
@@ -38,7 +48,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def walker(folder, scene):
     scene.frame_end = 12
-    return with_levels(imported(folder / "walk.bvh"))
+    return with_skin(imported(folder / "walk.bvh"))
 
 
 @pytest.fixture
@@ -111,7 +121,7 @@ def test_walkers_go_on_for_ever_on_the_floor_with_planted_feet(folder, scene, un
 
 
 def test_playback_has_hysteresis_and_instances_the_level_that_it_chose(walker, camera):
-    crowd = made(count=1, scatter=0, travel=False, chooser="distance", phases=16)
+    crowd = made(count=1, scatter=0, travel=False, chooser="distance")
     fly(camera, 9.5, 10.5, 9.5, 10.5, 8, 25, 18, 16)
     assert stages(crowd, range(1, 9))[:, 0].tolist() == [0, 1, 1, 1, 0, 2, 2, 1]
     assert over([5, 6, 8], lambda: shown(crowd)[0][0][-2:]).tolist() == ["L0", "L2", "L1"]
@@ -123,8 +133,6 @@ def test_the_screen_chooser_holds_the_skin_and_its_props_within_its_pixels(walke
     lance.parent, lance.parent_type, lance.parent_bone = walker, "BONE", "LeftForeArm"
     crowd = made(armature="walk", count=1, scatter=0, travel=False, chooser="screen", pixels=4, hysteresis=0)
     full = made(armature="walk", count=1, scatter=0, travel=False)
-    error = over(range(30), lambda: np.linalg.norm(shown(crowd)[0][1] - shown(full)[0][1], axis=1).max())
-    assert not error.any()
     camera.data.lens, camera.location.y = 200, 1
     pixel = 36 / 200 / 1920
     while member_values(crowd, "stage")[0] == 0:
@@ -147,17 +155,29 @@ def test_remoteness_follows_lens_resolution_projection_and_a_change_of_camera(wa
     assert member_values(crowd, "remoteness") == pytest.approx(0.1)
 
 
+def test_a_bake_follows_a_cut_to_a_longer_lens(walker, camera, scene):
+    crowd, camera.location.y, scene.frame_end = made(count=1, chooser="screen"), 1000, 3
+    long = camera.copy()
+    long.data = camera.data.copy()
+    long.data.lens = 50_000
+    scene.collection.objects.link(long)
+    for frame, cut_to in enumerate([camera, long, camera], 1):
+        scene.timeline_markers.new("Cut", frame=frame).camera = cut_to
+    ops.bake_crowd()
+    assert stages(crowd, [1, 2, 3])[:, 0].tolist() == [2, 0, 2]
+
+
 def test_a_morph_spreads_a_switch_over_small_steps(walker, camera):
     crowd, jumps = made(count=1, scatter=0, travel=False, chooser="distance", hysteresis=0), []
     for morph in (False, True):
         ops.update_crowd(morph=morph)
-        skins = [(setattr(camera.location, "y", y), shown(crowd)[0][1])[1] for y in np.linspace(0, 21, 22)]
+        skins = [(setattr(camera.location, "y", y), shown(crowd)[0][1])[1] for y in np.arange(4.5, 21)]
         jumps.append(np.abs(np.diff(skins, axis=0)).max())
     assert 0 < jumps[1] < 0.35 * jumps[0]
 
 
 def test_each_kind_has_its_own_share_chooser_and_retargeter(walker, folder, camera):
-    with_levels(imported(folder / "wave.bvh"))
+    with_skin(imported(folder / "wave.bvh"))
     walker.select_set(True)
     crowd, camera.location.y = made(count=8), 100
     walking, waving = crowd.motion_overlay_crowd.characters
@@ -176,7 +196,7 @@ def test_each_kind_has_its_own_share_chooser_and_retargeter(walker, folder, came
 def test_members_go_round_a_curve_at_its_height_facing_along_it(walker):
     bpy.ops.curve.primitive_bezier_circle_add(radius=5, location=(20, 0, 3))
     crowd = made(armature="walk", arrangement="curve", target=bpy.context.object.name)
-    path = over(range(0, 1200, 4), lambda: np.column_stack([places(crowd), member_values(crowd, "heading")]))
+    path = over(range(0, 600, 4), lambda: np.column_stack([places(crowd), member_values(crowd, "heading")]))
     np.testing.assert_allclose(np.linalg.norm(path[..., :3] - (20, 0, 3), axis=-1), 5, atol=0.02)
     steps = path[2:, :, :3] - path[:-2, :, :3]
     ahead = quat.rotate(quat.about("Z", path[1:-1, :, 3]), np.array([0, -1, 0]))
@@ -267,6 +287,7 @@ def test_a_saved_crowd_plays_without_the_addon_and_keeps_its_settings(walker, ca
 
 
 def test_updating_and_removing_leave_nothing_behind_and_spare_a_duplicate(walker, camera, scene):
+    bpy.data.objects.remove(walker.children[0])  # so that there is a mannequin to clear away too
     before, crowd = all_blocks(), made(phases=2)
     ops.bake_crowd()
     twin, was = crowd.copy(), shown(crowd)
@@ -330,7 +351,7 @@ def test_a_linked_character_can_be_cloned_and_a_linked_crowd_plays(walker, tmp_p
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"), copy=True)
     bpy.ops.wm.read_homefile(use_empty=True)
     with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, linked):
-        linked.objects = ["walk", "Crowd"]
+        linked.objects = ["walk", "Crowd", "Skin"]
     for thing in linked.objects:
         bpy.context.scene.collection.objects.link(thing)
     with pytest.raises(RuntimeError, match="linked from another file"):

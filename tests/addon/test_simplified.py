@@ -7,7 +7,12 @@ from motion_overlay.core import sample, write
 from motion_overlay.core.body.humanoid import humanoid
 from motion_overlay.core.lod.reduction import reduce
 from motion_overlay.overlay_addon.bridge import assign, write_action
-from motion_overlay.overlay_addon.bridge.simplified import coordinates, simplified_action, simplified_copy
+from motion_overlay.overlay_addon.bridge.simplified import (
+    coordinates,
+    simplified_action,
+    simplified_copy,
+    world_vertices,
+)
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +33,7 @@ def skin(armature):
     """The world vertices of all the meshes below an armature."""
     depsgraph, parts = bpy.context.evaluated_depsgraph_get(), []
     for thing in sorted((t for t in armature.children_recursive if t.type == "MESH"), key=lambda thing: thing.name):
-        world = np.array((thing := thing.evaluated_get(depsgraph)).matrix_world)
-        parts.append(coordinates(thing.data.vertices) @ world[:3, :3].T + world[:3, 3])
+        parts.append(world_vertices(thing, depsgraph))
     return np.vstack(parts)
 
 
