@@ -32,11 +32,13 @@ class Option:
             return
         if self.kind == "choice" and value not in self.choices:
             raise SettingError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+        limits = f"{self.low:g} or more" if self.high == math.inf else f"from {self.low:g} to {self.high:g}"
+        if isinstance(value, Integral) and int(value).bit_length() > 64:
+            raise SettingError(f"{name} is too large a number.")
         if self.kind in ("share", "seconds", "number") and not (_is_number(value) and self.low <= value <= self.high):
-            limits = f"{self.low:g} or more" if self.high == math.inf else f"from {self.low:g} to {self.high:g}"
             raise SettingError(f"{name} must be a number, {limits}, not {value!r}.")
         if self.kind == "count" and not (isinstance(value, Integral) and self.low <= int(value) <= self.high):
-            raise SettingError(f"{name} must be a whole number, {self.low:g} or more, not {value!r}.")
+            raise SettingError(f"{name} must be a whole number, {limits}, not {value!r}.")
         if self.kind == "range":
             _check_range(name, value)
 

@@ -14,6 +14,7 @@ from ..loops.settings import LoopSettings
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import FileError, SettingError
+from ..motion.limits import MOST_MADE_POSES, check_length
 from ..motion.options import Settings, TimeRange, option
 from ..motion.resampling import frames_within
 from ..motion.roles import SIDES
@@ -82,6 +83,7 @@ def video_times(performers: Sequence[Performer], path: Path, settings: VideoSett
     if settings.stills and path.suffix.lower() == VIDEO:
         raise SettingError(f"Stills are PNG or JPEG files, but {path.name} is a video. End its name in .png or .jpg.")
     first, seconds = performers[0].clip, max(performer.clip.duration for performer in performers)
+    check_length("That video would have", seconds * settings.fps, len(first.skeleton), MOST_MADE_POSES)
     whole = Clip.at_rest(first.skeleton, int(seconds * settings.fps + 1e-6) + 1, settings.fps, "the video")
     frames = np.arange(len(whole))[frames_within(replace(whole, start=first.start), settings.range or (None, None))]
     if 0 < (count := settings.stills) < len(frames):

@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 
 from ...core import FileError
+from ...core.formats.media import is_whole
 from ...core.formats.text import staged
 from ...core.overlay.comparisons import PICTURES, Performer, VideoSettings, video_times
 from ..bridge.inputs import spare_inputs
@@ -118,8 +119,8 @@ def _shoot(scene: Any, file: Path, **how: Any) -> None:
             bpy.ops.render.render(scene=scene.name, **how)
     except RuntimeError as fault:
         raise FileError(f"Blender could not render: {str(fault).strip().removeprefix('Error: ')}") from None
-    if not file.exists():
-        raise FileError(f"Blender could not write a frame to {file.parent}. Is the disk full?")
+    if not is_whole(file):
+        raise FileError(f"Blender could not write {file.name} to {file.parent}. Is the disk full?")
 
 
 def _encode(frames: list[Path], settings: VideoSettings) -> Path:

@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -68,8 +69,7 @@ def assert_refused(capsys, line, cause, trouble=nullcontext()):
 
 
 def test_every_command_that_writes_is_tried():
-    tried_with_their_own_tests = {"batch", "compare"}
-    assert {line.split()[0] for line in WRITERS} == COMMANDS.keys() - {"check"} - tried_with_their_own_tests
+    assert COMMANDS.keys() - {line.split()[0] for line in WRITERS} == {"check", "batch", "compare"}
 
 
 @pytest.mark.parametrize(
@@ -127,6 +127,22 @@ def room_for(size):
 @pytest.mark.parametrize("line", WRITERS)
 def test_a_full_disk_loses_no_file(capsys, line):
     assert_refused(capsys, line, "Cannot write mes prises é/", room_for(300))
+
+
+def test_a_batch_on_a_full_disk_keeps_its_earlier_results(capsys):
+    line = "batch lower lower -o results --jobs 1"
+    assert main(line.split()) == 0
+    before = {path: data for path, data in contents().items() if path.suffix == ".bvh"}
+    with room_for(2000):
+        assert main(f"{line} --sway 0.5".split()) != 0
+    assert before.items() <= contents().items()
+
+
+@pytest.mark.skipif(not find_spec("bpy"), reason="Blender's Python module is not installed")
+def test_a_picture_that_blender_leaves_cut_off_replaces_nothing(capsys):
+    write(sample("walk")[:1], "pose.bvh")
+    line = "compare pose.bvh --size 180p --engine cycles --stills 1 -o map.png"
+    assert_refused(capsys, line, "Is the disk full?", room_for(9000))
 
 
 @contextmanager

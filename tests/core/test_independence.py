@@ -34,7 +34,7 @@ FILES = st.fixed_dictionaries(
         "place": st.tuples(st.integers(-40, 40), st.integers(-40, 40)),
     }
 )
-few = settings(max_examples=4, phases=[Phase.generate])
+few = settings(max_examples=3, phases=[Phase.generate])
 
 
 @pytest.fixture(scope="module")

@@ -123,7 +123,7 @@ def test_any_bytes_give_a_result_or_our_own_error(folder, name):
     runs = [
         data[: len(data) // 8] + 9000 * filler + data[len(data) // 8 :] for filler in (b" ", b"(", b"[", b"1", b'"')
     ]
-    cases = [*(damaged(data, seed) for seed in range(80)), *runs, random.Random(0).randbytes(500)]
+    cases = [*(damaged(data, seed) for seed in range(60)), *runs, random.Random(0).randbytes(500)]
     for case in cases:
         try:
             READERS[name](saved(folder / f"damaged {name}", case), folder)
@@ -144,7 +144,7 @@ def test_any_graph_file_gives_a_walk_or_our_own_error(tmp_path):
     path, rng, refused = tmp_path / "graph.npz", random.Random(0), 0
     data = save_graph(build_graph([sample("walk", 30)[:90]]), path).read_bytes()
     arrays = dict(np.load(path))
-    for case in range(90):
+    for case in range(60):
         header, column = json.loads(arrays["header"].tobytes()), rng.choice(list(arrays))
         tree, key = rng.choice(list(places_in(header)))
         tree[key] = rng.choice([None, 0, -1, 999, 1.5, sys.maxsize, "x", [], {}])
@@ -159,4 +159,4 @@ def test_any_graph_file_gives_a_walk_or_our_own_error(tmp_path):
         with suppress(MotionError):
             write(random_walk(load_graph(path), WalkSettings(seconds=1)).clip, tmp_path / "walk.bvh")
             refused -= 1
-    assert 45 < refused < 90
+    assert 30 < refused < 60

@@ -118,6 +118,8 @@ REFUSALS = {
     "loop walk.bvh --seconds 80000 -o out.bvh": "That loop would have 2,400,000 frames",
     "loop walk.bvh --cycles 1000000000 -o out.bvh": "That loop would have",
     "overlay walk.bvh walk.bvh --start 80000 -o out.bvh": "the most is",
+    f"overlay walk.bvh walk.bvh --footfall {10**400} -o out.bvh": "too large a number",
+    "compare walk.bvh --file-fps 0.01 --fps 120 -o out.mp4": "That video would have",
     "walk walk.bvh --seconds 80000 -o out.bvh": "That walk would have",
     "walk walk.bvh --to=1e9,0 -o out.bvh": "That walk would have",
     "info unaffordable.bvh": "not enough memory",
