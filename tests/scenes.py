@@ -1,5 +1,7 @@
 """What the add-on's tests share. Importing it skips them where there is no `bpy`."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
@@ -24,12 +26,25 @@ def character(name):
     """One of the skinned characters, through Blender's own importer."""
     path = str(mocap(name))
     if not path.endswith(".fbx"):
-        bpy.ops.import_scene.gltf(filepath=path)
+        with _few_animations():
+            bpy.ops.import_scene.gltf(filepath=path)
     elif bpy.app.version >= (5, 0):
         bpy.ops.wm.fbx_import(filepath=path)
     else:
         bpy.ops.import_scene.fbx(filepath=path)
     return next(thing for thing in bpy.context.scene.objects if thing.type == "ARMATURE")
+
+
+def _few_animations():
+    """A library's dozens take seconds to import. The first few stay, and those that tests play."""
+    from io_scene_gltf2.io.imp.gltf2_io_gltf import glTFImporter
+
+    def read(importer, whole=glTFImporter.read):
+        whole(importer)
+        every = importer.data.animations
+        every[3:] = [each for each in every[3:] if each.name in ("Walk_Loop", "Walking_A", "Sprint_Loop")]
+
+    return patch.object(glTFImporter, "read", read)
 
 
 def action_of(armature):
