@@ -60,7 +60,7 @@ def save_graph(graph: MotionGraph, path: str | PathLike[str]) -> Path:
     arrays |= {f"edge_{name}": column for name, column in vars(graph.edges).items()}
     np.savez_compressed(packed := io.BytesIO(), **arrays)  # on a full disk, numpy would leave its archive open
     with staged(path) as scratch:
-        scratch.write_bytes(packed.getbuffer())
+        scratch.write_bytes(packed.getvalue())
     return path
 
 

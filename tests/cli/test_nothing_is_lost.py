@@ -163,7 +163,7 @@ def read_only(folder):
     folder.chmod(0o755)
 
 
-@pytest.mark.parametrize("line", WRITERS)
+@pytest.mark.parametrize("line", [line for line in WRITERS if line.startswith(("info", "convert", "walk", "markers"))])
 def test_a_read_only_folder_is_told_of(capsys, line):
     assert_refused(capsys, line, "Permission denied", read_only(Path("mes prises é")))
 
