@@ -4,10 +4,11 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ..core import Cycle, LoopSettings, ReadSettings, SettingError, WriteSettings, find_cycles, read, write
+from ..core import LoopSettings, ReadSettings, SettingError, WriteSettings, find_cycles, read, write
 from ..core.body.contacts import with_contacts_if_any
 from ..core.formats.writing import files_for
 from ..core.loops.baking import bake
+from ..core.loops.finding import Cycle
 from .flags import add_options, add_output, add_reading, given
 from .progress import progress_bar
 from .report import Report

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core import Clip, Reading
+from ..core import Clip
+from ..core.formats.reading import Reading
 
 
 @dataclass

@@ -1,83 +1,73 @@
 """Motion Overlay without Blender. What this module exports is the public Python API; everything below it may change."""
 
-from .batch.running import Batch, batch
+from .batch.running import batch
 from .batch.settings import BatchSettings
 from .body.mirror import mirror
-from .body.root_motion import Converted, TravelSettings, convert_travel
+from .body.root_motion import TravelSettings, convert_travel
+from .drive.building import driving_graph
+from .drive.driver import Driver
+from .drive.settings import DriveSettings
 from .formats.markers import Marker, read_markers
-from .formats.reading import Reading, ReadSettings, read
+from .formats.reading import ReadSettings, read
 from .formats.writing import WriteSettings, write
 from .graph.building import build_graph
 from .graph.model import MotionGraph
 from .graph.saving import load_graph, save_graph
 from .graph.settings import GraphSettings, WalkSettings
-from .graph.walking import OutOfReach, Walk, random_walk, walk_along, walk_to
+from .graph.walking import OutOfReach, random_walk, walk_along, walk_to
 from .lod.automatic import build_pyramid
 from .lod.pyramid import Level, Pyramid
 from .lod.saving import read_pyramid, write_pyramid
 from .lod.settings import PyramidSettings, SimplifySettings
-from .lod.simplifying import Simplified, simplify
-from .loops.baking import Loop, loop
-from .loops.finding import Cycle, find_cycles
-from .loops.joining import Cleaned, Joined, clean_feet, join
+from .lod.simplifying import simplify
+from .loops.baking import loop
+from .loops.finding import find_cycles
+from .loops.joining import clean_feet, join
 from .loops.settings import CycleSettings, JoinSettings, LoopSettings
 from .motion.clip import Clip
 from .motion.errors import FileError, MotionError, RigError, SettingError
 from .motion.progress import Cancelled
 from .motion.resampling import resample
 from .motion.skeleton import Skeleton
-from .overlay.gait_blend import GaitBlend, GaitBlendSettings, blend_gaits
-from .overlay.make import Overlay, overlay
-from .overlay.retargeting import Retargeted, RetargetSettings, retarget_clip
+from .overlay.gait_blend import GaitBlendSettings, blend_gaits
+from .overlay.make import overlay
+from .overlay.retargeting import RetargetSettings, retarget_clip
 from .overlay.settings import OverlaySettings
-from .overlay.slowing import SlowedOverlay, overlay_with_slowing
-from .paths.interpolation import Interpolation, InterpolationSettings, interpolate
+from .overlay.slowing import overlay_with_slowing
+from .paths.interpolation import InterpolationSettings, interpolate
 from .paths.saving import write_marker_paths
-from .physics.checks import Verdict, check
+from .physics.checks import check
 from .samples import SAMPLES, sample
 
 __all__ = [
     "SAMPLES",
-    "Batch",
     "BatchSettings",
     "Cancelled",
-    "Cleaned",
     "Clip",
-    "Converted",
-    "Cycle",
     "CycleSettings",
+    "DriveSettings",
+    "Driver",
     "FileError",
-    "GaitBlend",
     "GaitBlendSettings",
     "GraphSettings",
-    "Interpolation",
     "InterpolationSettings",
     "JoinSettings",
-    "Joined",
     "Level",
-    "Loop",
     "LoopSettings",
     "Marker",
     "MotionError",
     "MotionGraph",
     "OutOfReach",
-    "Overlay",
     "OverlaySettings",
     "Pyramid",
     "PyramidSettings",
     "ReadSettings",
-    "Reading",
     "RetargetSettings",
-    "Retargeted",
     "RigError",
     "SettingError",
-    "Simplified",
     "SimplifySettings",
     "Skeleton",
-    "SlowedOverlay",
     "TravelSettings",
-    "Verdict",
-    "Walk",
     "WalkSettings",
     "WriteSettings",
     "batch",
@@ -87,6 +77,7 @@ __all__ = [
     "check",
     "clean_feet",
     "convert_travel",
+    "driving_graph",
     "find_cycles",
     "interpolate",
     "join",

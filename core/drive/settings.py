@@ -8,7 +8,11 @@ from ..motion.options import Settings, option
 @dataclass(frozen=True, kw_only=True)
 class DriveSettings(Settings):
     turn: float = option(
-        "number", 80.0, "Turn", "Degrees a second by which clips may be bent to steer. 0 turns as captured", high=360
+        "number",
+        80.0,
+        "Turn (°/s)",
+        "Degrees a second by which clips may be bent to steer. 0 turns as captured",
+        high=360,
     )
     smoothness: float = option(
         "share", 1.0, "Smoothness", "How long to wait for a good transition. 0 answers the keys soonest", high=4

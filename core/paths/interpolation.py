@@ -30,10 +30,11 @@ class Interpolation:
     mean_distance: float
     """Metres from the capture, over all frames, joints and end sites."""
     worst_distance: float
+    warnings: tuple[str, ...] = ()
 
     @property
-    def figure(self) -> str:
-        return f"{100 * self.mean_distance:.1f} cm off, {100 * self.worst_distance:.1f} at worst"
+    def figures(self) -> list[str]:
+        return [f"{100 * self.mean_distance:.1f} cm off, {100 * self.worst_distance:.1f} at worst"]
 
 
 def interpolate(clip: Clip, settings: InterpolationSettings = InterpolationSettings()) -> Interpolation:

@@ -45,7 +45,7 @@ def write_action(
     was = like.clip.sample(like.clip.start + places / like.clip.fps)
     motion = placed(clip, was, between(like.worlds, places), like, root_is_placed)
     overruled = overruled_bones(like.rig.armature, keyed)
-    locations, rotations, unheeded = _channels(motion, like, places, overruled)
+    locations, rotations, unheeded = channels_for(motion, like, places, overruled)
     scales = between(like.channels.scales, places)
 
     new = NewAction(clip.name)
@@ -68,7 +68,7 @@ def write_action(
     return new.action
 
 
-def _channels(motion: Placed, like: Take, places: Array, overruled: set[str]) -> tuple[Array, Array, list[str]]:
+def channels_for(motion: Placed, like: Take, places: Array, overruled: set[str]) -> tuple[Array, Array, list[str]]:
     """Bone locations and rotations, as the take's own changed by as much as the clip differs from the take's.
 
     So a bone that the clip leaves alone keeps its keys, whatever scale or constraints then make of them.

@@ -87,6 +87,7 @@ class AddKey(Operator):
     bl_idname = "motion_overlay.add_drive_key"
     bl_label = "Add Action Key"
     bl_description = "Put an action on the next number key"
+    bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -100,6 +101,7 @@ class RemoveKey(Operator):
     bl_idname = "motion_overlay.remove_drive_key"
     bl_label = "Remove Action Key"
     bl_description = "Take this action off the keys. Those after it move up"
+    bl_options = {"UNDO", "INTERNAL"}
 
     index: IntProperty(name="Row", description="The row to remove, counted from 0", min=0, options={"SKIP_SAVE"})
 

@@ -15,7 +15,7 @@ from ..bridge import Take
 from ..bridge.rig import in_metres, metres_per_blender_unit, placement
 from ..bridge.skinning import bind, meshes_on
 from ..bridge.travel import Placed
-from ..bridge.writing import _channels
+from ..bridge.writing import channels_for
 from ..stage import scenery
 from ..stage.following import ground_under
 from ..stage.mannequin import mannequin
@@ -42,7 +42,7 @@ class Puppet:
 
     def pose(self, pose: Clip) -> None:
         take, bones = self._take, self._armature.pose.bones
-        locations, rotations, _ = _channels(Placed(pose, self._first, take.worlds[:1], {}), take, np.zeros(1), set())
+        locations, rotations, _ = channels_for(Placed(pose, self._first, take.worlds[:1], {}), take, np.zeros(1), set())
         channels = locations[0].tolist(), rotations[0].tolist(), take.channels.scales[0].tolist()
         for name, location, rotation, scale in zip(take.clip.skeleton.names, *channels, strict=True):
             bones[name].matrix_basis = Matrix.LocRotScale(location, Quaternion(rotation), scale)

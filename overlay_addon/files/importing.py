@@ -10,21 +10,23 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
 from bpy_extras.io_utils import poll_file_object_drop
 
-from ...core import Clip, FileError, MotionError, Reading, ReadSettings, read
+from ...core import Clip, FileError, MotionError, ReadSettings, read
 from ...core.body.retarget import same_build
 from ...core.formats.asf import has_own_asf
+from ...core.formats.reading import Reading
 from ...core.motion.limits import MOST_KEYED_POSES
 from ...core.motion.options import Settings, TimeRange, option
 from ...core.motion.resampling import frames_within, resample
 from ..bridge import Take, assign, fitted_to, new_armature, note_of, write_action
 from ..bridge.inputs import note_inputs
+from ..browsing import RELATIVE, draw_options
 from ..interface import Operator
 from ..properties import values_of, with_options
 
 _TARGETS = [
-    ("NEW", "New Armatures", "Make an armature for each file"),
-    ("SHARED", "Shared Armatures", "Make one armature for each skeleton, with an action for each of its files"),
-    ("ACTIVE", "Active Armature", "Add the files as actions of the active armature, which must have their joints"),
+    ("new", "New Armatures", "Make an armature for each file"),
+    ("shared", "Shared Armatures", "Make one armature for each skeleton, with an action for each of its files"),
+    ("active", "Active Armature", "Add the files as actions of the active armature, which must have their joints"),
 ]
 _SHOWN = ("target", "fit_range", "range", "fps", "scale", "up", "file_fps", "asf", "keep_lead_in", "fill_gaps")
 
@@ -39,9 +41,8 @@ class _Part(Settings):
     def of(self, clip: Clip) -> Clip:
         if self.range:
             clip = clip[frames_within(clip, self.range)]
-            clip = replace(
-                clip, rotations=clip.rotations.copy(), translations=clip.translations.copy()
-            )  # frees the rest
+            # Copies, so that the rest of the clip is freed.
+            clip = replace(clip, rotations=clip.rotations.copy(), translations=clip.translations.copy())
         return resample(clip, min(self.fps or clip.fps, clip.fps))
 
 
@@ -53,9 +54,11 @@ class ImportMotion(Operator):
     bl_description = "Import BVH or ASF/AMC files at true size, upright and at their true speed"
     bl_options = {"UNDO", "PRESET"}
 
-    filepath: StringProperty(name="File", description="A BVH or AMC file", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(
+        name="File", description="A BVH or AMC file", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE}
+    )
     filter_glob: StringProperty(default="*.bvh;*.amc;*.asf", options={"HIDDEN"})
-    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE", *RELATIVE})
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
     target: EnumProperty(name="Onto", description="Where the motion goes", items=_TARGETS)
     fit_range: BoolProperty(name="Set Frame Range", description="End the scene where the longest clip ends")
@@ -67,24 +70,21 @@ class ImportMotion(Operator):
         return {"RUNNING_MODAL"}
 
     def draw(self, context: Any) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in _SHOWN:
-            layout.prop(self, name)
+        draw_options(self, _SHOWN)
 
     def run(self, context: Any) -> None:
         active = context.view_layer.objects.active
-        if self.target == "ACTIVE" and not (active and active.type == "ARMATURE"):
+        if self.target == "active" and not (active and active.type == "ARMATURE"):
             raise MotionError("No armature is active. Select the one that is to get the actions.")
         readings = self._read_all()
         made: list[tuple[Clip, Any]] = []
         placed = []
         for reading, clip in [(each, clip) for each in readings for clip in each.clips]:
             alike = [
-                rig for other, rig in made if self.target == "SHARED" and same_build(other.skeleton, clip.skeleton)
+                rig for other, rig in made if self.target == "shared" and same_build(other.skeleton, clip.skeleton)
             ]
             armature = (
-                active if self.target == "ACTIVE" else alike[0] if alike else new_armature(clip.skeleton, clip.name)
+                active if self.target == "active" else alike[0] if alike else new_armature(clip.skeleton, clip.name)
             )
             made.append((clip, armature))
             remarks = [f"Guessed {', '.join(reading.guesses)}"] if reading.guesses else []

@@ -15,7 +15,7 @@ from ...core.motion.options import options_of
 from ..bridge import assign, new_armature, note_of, with_file_names
 from ..bridge.inputs import note_inputs, spare_inputs
 from ..bridge.simplified import simplified_action, simplified_copy
-from ..browsing import OnFile, ToFile
+from ..browsing import OnFile, ToFile, draw_options
 from ..character.settings import OnCharacter
 from ..files.importing import add_action
 from ..interface import Operator
@@ -25,8 +25,8 @@ from .subject import OnLevel, Subject
 
 _with_retarget = with_options(PyramidSettings, skip=set(options_of(PyramidSettings)) - {"retarget"}, remember=False)
 _TARGETS = [
-    ("NEW", "New Armature", "Make an armature with the file's motion and levels"),
-    ("CHARACTER", "Character", "Give the file's levels to the character, by the names of the joints"),
+    ("new", "New Armature", "Make an armature with the file's motion and levels"),
+    ("character", "Character", "Give the file's levels to the character, by the names of the joints"),
 ]
 
 
@@ -55,9 +55,7 @@ class _Export(ToFile, Operator):
     filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
 
     def draw(self, context: Any) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in options_of(WriteSettings):
-            self.layout.prop(self, name)
+        draw_options(self, options_of(WriteSettings))
 
     def writing(self) -> WriteSettings:
         spare_inputs([self.path()])
@@ -115,7 +113,7 @@ class ImportPyramid(OnFile, OnCharacter, Operator):
 
     def run(self, context: Any) -> None:
         pyramid, reading = read_pyramid(self.path())
-        if self.target == "NEW":
+        if self.target == "new":
             clip = replace(reading.clip, name=self.path().stem)
             armature = new_armature(clip.skeleton, clip.name)
             assign(armature, action := add_action(clip, armature, context.scene.frame_start, []))

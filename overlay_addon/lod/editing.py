@@ -18,7 +18,7 @@ from .settings import chosen_settings
 from .stored import editable_pyramid, keep_pyramid
 from .subject import OnLevel, Subject
 
-_DIRECTIONS = [("UP", "Up", "Nearer to the original"), ("DOWN", "Down", "Farther from the original")]
+_DIRECTIONS = [("up", "Up", "Nearer to the original"), ("down", "Down", "Farther from the original")]
 
 
 @with_options(PyramidSettings, remember=False)
@@ -90,7 +90,7 @@ class MoveLevel(_Edit):
     direction: EnumProperty(name="Direction", description="Which way to move it", items=_DIRECTIONS)
 
     def edited(self, pyramid: Pyramid, number: int) -> tuple[Pyramid, int]:
-        other = number + (1 if self.direction == "DOWN" else -1)
+        other = number + (1 if self.direction == "down" else -1)
         return pyramid.swapped(number, other), other
 
 
@@ -118,11 +118,11 @@ class AddAction(OnCharacter, Operator):
     bl_label = "Add Action"
     bl_description = "Add an action that the levels must suit: the one that plays, if it is not there yet"
 
-    action: name_property("Action", "The name of the action")
+    source: name_property("Action", "The name of the action")
 
     def run(self, context: Any) -> None:
         armature = self.chosen(context)
-        rows, action = editable_pyramid(armature).actions, named("actions", self.action) or playing_action(armature)
+        rows, action = editable_pyramid(armature).actions, named("actions", self.source) or playing_action(armature)
         is_new = all(row.action != action for row in rows)
         rows.add().action = action if is_new else None
 

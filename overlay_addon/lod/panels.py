@@ -84,8 +84,8 @@ def _levels(layout: Any, context: Any, armature: Any) -> None:
     buttons = row.column(align=True)
     buttons.operator(CloneLevel.bl_idname, text="", icon="ADD")
     buttons.operator(RemoveLevel.bl_idname, text="", icon="REMOVE")
-    for direction in ("UP", "DOWN"):
-        buttons.operator(MoveLevel.bl_idname, text="", icon=f"TRIA_{direction}").direction = direction
+    for direction in ("up", "down"):
+        buttons.operator(MoveLevel.bl_idname, text="", icon=f"TRIA_{direction.upper()}").direction = direction
     if level := _chosen_level(stored):
         figures = [f"{_joint_count(bones, level)} joints, {level.channels} channels"]
         figures += [f"Worst error {100 * level.error:.1f} cm" if stored.level else "The original"]

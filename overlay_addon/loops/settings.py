@@ -16,7 +16,8 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...core import Cycle, GaitBlendSettings, JoinSettings, LoopSettings
+from ...core import GaitBlendSettings, JoinSettings, LoopSettings
+from ...core.loops.finding import Cycle
 from ..bridge import Source, Take
 from ..bridge.spans import keys_checksum
 from ..pickers import action_picker, armature_picker, picked_source

@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...core import MotionError, Overlay, OverlaySettings, overlay, overlay_with_slowing
+from ...core import MotionError, OverlaySettings, overlay, overlay_with_slowing
+from ...core.overlay.make import Overlay
 from ..bridge import Source, Take, make_cyclic, read_take, scene_fps
 from ..recipes import Maker, deliver, ingredients
 

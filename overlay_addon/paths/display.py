@@ -80,7 +80,7 @@ def _draw(scene: Any, take: Take) -> list[Any]:
     if len(take.clip) > 1:
         for method in METHODS:
             result = interpolated(take, InterpolationSettings(method=method))
-            clips[method], getattr(settings, method).figure = result.clip, result.figure
+            clips[method], getattr(settings, method).figure = result.clip, result.figures[0]
     elif any(getattr(settings, method).show for method in METHODS):
         settings.problem = "Interpolation needs a range of two frames or more."
     markers = [_marker(take, point) for point in settings.points if point.show]

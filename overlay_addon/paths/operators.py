@@ -119,7 +119,7 @@ def _bake(sources: list[Source], settings: InterpolationSettings, frames: list[i
     result = interpolated(take, settings)
     span = f"frames {take.frames[0]:.0f} to {take.frames[-1]:.0f}"
     return write_action(
-        result.clip, take, remarks=[f"{METHODS[settings.method][0]} of {take.clip.name}, {span}", result.figure]
+        result.clip, take, remarks=[f"{METHODS[settings.method][0]} of {take.clip.name}, {span}", *result.figures]
     )
 
 

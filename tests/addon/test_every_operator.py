@@ -386,7 +386,7 @@ def test_every_control_has_a_tooltip(folder):
 
 
 def test_the_manual_lists_just_the_public_operators_with_their_own_properties():
-    page = (PROJECT / "docs" / "scripting.md").read_text(encoding="utf-8").partition("## Blender")[2]
+    page = (PROJECT / "docs" / "scripting.md").read_text(encoding="utf-8").partition("## The public operators")[2]
     rows = [re.findall(r"`(\w+)`", cell) for row in re.findall(r"^\| `.*", page, re.M) for cell in row.split("|")[1:3]]
     listed = {name: given for names, given in zip(rows[::2], rows[1::2], strict=True) for name in names}
     assert set(listed) == {name for name, operator in operators().items() if "INTERNAL" not in operator.bl_options}

@@ -49,7 +49,7 @@ def test_too_many_keys_ask_for_a_range_or_a_rate_that_then_fits(files, scene_rat
     assert (thinned.fps, thinned.duration) == pytest.approx((rate, walk.duration), abs=0.02)
 
 
-@pytest.mark.parametrize(("target", "armatures"), [("NEW", 3), ("SHARED", 1)])
+@pytest.mark.parametrize(("target", "armatures"), [("new", 3), ("shared", 1)])
 def test_many_files(files, target, armatures):
     assert many(files, "walk.bvh", "jog.bvh", "drink.bvh", target=target) == {"FINISHED"}
     assert (len(bpy.data.objects), sorted(bpy.data.actions.keys())) == (armatures, ["drink", "jog", "walk"])
@@ -58,7 +58,7 @@ def test_many_files(files, target, armatures):
 def test_more_actions_on_the_active_armature_from_pose_mode(files):
     armature = imported(files / "walk.bvh")
     bpy.ops.object.mode_set(mode="POSE")
-    assert imported(files / "jog.bvh", target="ACTIVE") == armature
+    assert imported(files / "jog.bvh", target="active") == armature
     assert (len(bpy.data.objects), bpy.context.mode) == (1, "POSE")
     assert_plays(armature, bpy.data.actions["jog"], sample("jog", 120)[:400], 1)
 
@@ -66,7 +66,7 @@ def test_more_actions_on_the_active_armature_from_pose_mode(files):
 def test_another_person_is_fitted_to_the_active_armature(files, tmp_path):
     armature = imported(files / "walk.bvh")
     write(resized(sample("jog"), 1.1), tmp_path / "tall.bvh")
-    imported(tmp_path / "tall.bvh", target="ACTIVE")
+    imported(tmp_path / "tall.bvh", target="active")
     assert "other proportions" in action_of(armature).motion_overlay.warnings
     assert_plays(armature, action_of(armature), sample("jog"), 1)
 
@@ -84,7 +84,7 @@ def test_long_names_and_conventions_come_back_on_export(tmp_path):
     text = write(sample("walk")[:9], tmp_path / "in.bvh")[0].read_text().replace("LeftHand", name)
     (tmp_path / "in.bvh").write_text(text.replace("Zrotation Xrotation Yrotation", "Yrotation Xrotation Zrotation"))
     imported(tmp_path / "in.bvh")
-    imported(tmp_path / "in.bvh", target="ACTIVE")
+    imported(tmp_path / "in.bvh", target="active")
     ops.export_motion(filepath=str(tmp_path / "out.bvh"))
     before, after = (read(tmp_path / file).clip for file in ("in.bvh", "out.bvh"))
     assert (after.skeleton.names, after.skeleton.conventions) == (before.skeleton.names, before.skeleton.conventions)
@@ -129,11 +129,11 @@ def test_any_skeleton_imports(tmp_path, seed):
 @pytest.mark.parametrize(
     ("names", "target", "cause"),
     [
-        (["jog.bvh", "missing.bvh"], "NEW", "missing.bvh does not exist"),
-        (["jog.bvh", "broken.bvh"], "NEW", "broken.bvh is cut off"),
-        (["lonely.amc"], "NEW", "needs its ASF"),
-        (["jog.bvh", "other.bvh"], "ACTIVE", "other does not match walk"),
-        ([], "NEW", "No file"),
+        (["jog.bvh", "missing.bvh"], "new", "missing.bvh does not exist"),
+        (["jog.bvh", "broken.bvh"], "new", "broken.bvh is cut off"),
+        (["lonely.amc"], "new", "needs its ASF"),
+        (["jog.bvh", "other.bvh"], "active", "other does not match walk"),
+        ([], "new", "No file"),
     ],
 )
 def test_bad_import_names_the_cause_and_changes_nothing(files, tmp_path, names, target, cause):

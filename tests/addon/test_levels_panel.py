@@ -52,7 +52,7 @@ def test_editing_by_hand(stiff):
     ops.toggle_level_joint(joint=ELBOW)
     assert stored.levels[2].error == pytest.approx(0)
     ops.toggle_level_joint(joint=ELBOW, branch=True)
-    ops.move_level(direction="UP")
+    ops.move_level(direction="up")
     assert {ELBOW, WRIST} <= removed_bones(stored.levels[1])
     assert (stored.level, levels(stiff)[2]) == (1, ([ELBOW], 20))
     ops.remove_level()
@@ -65,7 +65,7 @@ def test_editing_by_hand(stiff):
 def test_errors_cover_the_chosen_actions(stiff, tmp_path):
     ops.add_level_action()
     alone = stiff.data.motion_overlay_levels.levels[1].error
-    imported(write(sample("drink", 24)[::4], tmp_path / "drink.bvh")[0], target="ACTIVE")
+    imported(write(sample("drink", 24)[::4], tmp_path / "drink.bvh")[0], target="active")
     ops.toggle_level_joint(joint=ELBOW)
     ops.toggle_level_joint(joint=ELBOW)
     assert stiff.data.motion_overlay_levels.levels[1].error == pytest.approx(alone)
@@ -113,12 +113,12 @@ def test_a_pyramid_goes_through_its_file(stiff, tmp_path):
     before, path = levels(stiff), str(tmp_path / "pyramid.bvh")
     ops.export_pyramid(filepath=path)
     ops.remove_level()
-    ops.import_pyramid(filepath=path, target="CHARACTER")
+    ops.import_pyramid(filepath=path, target="character")
     ops.import_pyramid(filepath=path)
     assert levels(stiff) == levels(bpy.data.objects["pyramid"]) == before
     stiff.data.bones[WRIST].name, made = "Paw", everything()
     with pytest.raises(RuntimeError, match=f"has no bone {WRIST}"):
-        ops.import_pyramid(filepath=path, target="CHARACTER", character="walk")
+        ops.import_pyramid(filepath=path, target="character", character="walk")
     assert everything() == made
 
 

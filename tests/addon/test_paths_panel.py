@@ -75,7 +75,7 @@ def test_paths_are_blenders_own_positions_over_the_preview_range(walker, scene, 
 
 
 def test_paths_are_computed_only_when_what_they_show_changes(walker, files, panel, monkeypatch):
-    imported(files / "jog.bvh", target="ACTIVE")
+    imported(files / "jog.bvh", target="active")
     for frame in (1, 30):
         walker.location.x = frame
         walker.keyframe_insert("location", frame=frame)
@@ -246,7 +246,7 @@ def test_an_interpolation_is_drawn_reported_and_baked_as_core_makes_it(files, pa
     preview(10, 50)
     label = METHODS[method][0]
     assert {thing.name for thing in bpy.data.objects} == {"drink", f"{label} Paths", f"{label} Skeleton"}
-    assert getattr(panel, method).figure == expected.figure
+    assert getattr(panel, method).figure == expected.figures[0]
     assert_near(paths(f"{label} Paths")[0], expected.clip.positions[:, hand] @ turn)
 
     for frame, sample_index in [(1, 0), (30, 100), (70, -1)]:

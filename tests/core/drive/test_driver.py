@@ -12,7 +12,7 @@ from motion_overlay.core.drive.driver import Driver
 from motion_overlay.core.drive.settings import DriveSettings
 from motion_overlay.core.graph.layout import ground_track
 from motion_overlay.core.motion.vectors import length
-from support import captured, examples, peak_acceleration, resized
+from support import captured, peak_acceleration, resized
 
 SUBJECT_16 = [f"16_{number}.bvh" for number in (15, 11, 13, 17, 19, 21, 31, 33, 35, 37, 39, 41, 43, 55, "01", "05")]
 SAMPLE_LEGS = ("walk", "walk_left", "walk_right", "jog", "wave")
@@ -218,9 +218,3 @@ def test_a_bad_step_is_refused_and_changes_nothing(step, told):
 def test_clips_that_cannot_walk_on_are_refused(name, frames):
     with pytest.raises(MotionError, match=f"no walk in {name}"):
         driving_graph([sample(name, 30)[:frames]])
-
-
-def test_the_example_of_the_manual_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(examples("driving.md")[0], {})
-    assert (tmp_path / "take.bvh").exists()

@@ -108,7 +108,7 @@ def test_a_quaternions_sign_does_not_count(method):
 def test_the_distance_is_in_metres_over_joints_and_end_sites():
     result = by("slerp", stick(quat.about("Z", np.radians([0, 60, 0]))))
     assert (result.mean_distance, result.worst_distance) == pytest.approx((1 / 6, 1))
-    assert result.figure == "16.7 cm off, 100.0 at worst"
+    assert result.figures == ["16.7 cm off, 100.0 at worst"]
 
 
 def test_one_frame_is_too_few():
