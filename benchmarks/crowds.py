@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from time import process_time
 from typing import Any
 
 import bpy
@@ -14,7 +15,7 @@ context: Any = bpy.context
 
 MEMBERS, SPAN, PHASES = 500, 200.0, 16
 FLIGHT = 96  # frames
-FRAMES = range(1, FLIGHT, 12)
+FRAMES = range(1, FLIGHT, 16)
 
 
 def _scene(name: str, walker: Any, camera: Any) -> Any:
@@ -58,6 +59,11 @@ def _as_plain_copies(scene: Any, crowd: Any) -> None:
         for copy in copied(figures[member % PHASES], scene.collection).values():
             if copy.type == "ARMATURE":
                 copy.location, copy.hide_viewport = place, False
+
+
+def _times(*scenes: Any) -> list[float]:
+    """Processor time, since Blender's threads share a busy machine unevenly."""
+    return medians(*(partial(_playing, scene) for scene in scenes), rounds=3, clock=process_time)
 
 
 def _places(thing: Any) -> Any:
@@ -123,8 +129,13 @@ def rows() -> Iterator[Row]:
         if name.endswith("bones"):
             _as_plain_copies(scene, crowds[name])
 
-    levels, instances, plain, fewer = medians(*(partial(_playing, scene) for scene in scenes.values()), rounds=3)
+    levels, instances, plain, fewer = _times(*scenes.values())
     title = f"{MEMBERS} walkers over {SPAN:g} m, {len(FRAMES)} frames"
     yield Row(f"{title}: {_seen(scenes['levels'], crowds['levels'])}", levels, "plain copies", plain, 8)
     yield Row(f"Instancing alone: {PHASES} phases of the full skeleton", instances, "plain copies", plain, 8)
     yield Row("Fewer bones alone: plain copies with 10", fewer, "plain copies with 31", plain, 2)
+
+    copies = scenes["31 bones"], scenes["10 bones"]
+    bpy.data.batch_remove([thing for scene in copies for thing in scene.objects if thing.type == "MESH"])
+    plain, fewer = _times(*copies)
+    yield Row("The same without their meshes", fewer, "bare armatures with 31", plain, 2)
