@@ -1,6 +1,7 @@
 """Put a clip on a skeleton of fewer joints, or write a pyramid of such levels."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..core import Clip, ReadSettings, SettingError, WriteSettings, read, write
@@ -9,7 +10,7 @@ from ..core.lod.automatic import build_pyramid, measured, with_elevations
 from ..core.lod.pyramid import Pyramid
 from ..core.lod.saving import pyramid_path, read_pyramid, write_pyramid
 from ..core.lod.settings import PyramidSettings, SimplifySettings
-from ..core.lod.simplifying import level_for, on_level, simplify
+from ..core.lod.simplifying import NONE_REMOVED, level_for, on_level, simplify
 from ..core.motion.options import options_of
 from .flags import add_options, add_output, add_reading, given
 from .progress import progress_bar
@@ -36,7 +37,12 @@ def run(args: argparse.Namespace) -> Report:
     files_for(args.output, sparing=source.files)
     if pyramid:
         report.was_read(source)
-        result = on_level(source.clip, pyramid.level(args.level), settings.retarget)
+        level = pyramid.level(args.level)
+        if "retarget" not in args:
+            _tell_levels(report, pyramid, [args.level])
+            report.was_written(write(source.clips[args.level], args.output, given(args, WriteSettings())))
+            return report
+        result = on_level(source.clip, level, settings.retarget)
     elif args.pyramid:
         return _write_pyramid(report.only_clip(source), args, report)
     else:
@@ -64,14 +70,20 @@ def _write_pyramid(clip: Clip, args: argparse.Namespace, report: Report) -> Repo
     else:
         with progress_bar("Building levels") as progress:
             pyramid = build_pyramid([clip], settings, progress)
-    report.data["levels"] = [
-        {"joints": [clip.skeleton.names[joint] for joint in lv.joints], "elevation": lv.elevation, "error": lv.error}
-        for lv in pyramid.levels
-    ]
-    report.lines += [
-        f"Level {number}: {len(level.joints)} joints, {100 * level.error:.1f} cm off, from {level.elevation:g} m"
-        for number, level in enumerate(pyramid.levels)
-    ]
+    _tell_levels(report, pyramid, range(len(pyramid.levels)))
+    if len(pyramid.levels) == 1:
+        report.warnings.append(NONE_REMOVED)
     writing = given(args, WriteSettings())
     report.was_written([write_pyramid(pyramid, clip, args.output, writing, retarget=settings.retarget)])
     return report
+
+
+def _tell_levels(report: Report, pyramid: Pyramid, numbers: Iterable[int]) -> None:
+    told = report.data["levels"] = []
+    for number in numbers:
+        level = pyramid.level(number)
+        names = [pyramid.skeleton.names[joint] for joint in level.joints]
+        told.append({"joints": names, "elevation": level.elevation, "error": level.error})
+        report.lines.append(
+            f"Level {number}: {len(names)} joints, {100 * level.error:.1f} cm off, from {level.elevation:g} m"
+        )

@@ -1,5 +1,7 @@
 """What simplifying needs to know of a body, human or not."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..body.humanoid import with_roles_if_any
@@ -10,6 +12,9 @@ from ..motion.vectors import Array, length
 # Shares of the skeleton's span.
 _SLIDE = 0.02
 _LIMB = 0.12
+
+Skin = Mapping[int, Array]
+"""For each joint that moves any flesh or prop, the outermost (points, 3) of that, from the joint at rest."""
 
 
 def span_of(skeleton: Skeleton) -> float:
@@ -30,7 +35,13 @@ def sliding_joints(clip: Clip) -> Array:
     return length(np.ptp(clip.translations, axis=0)) > _SLIDE * span_of(clip.skeleton)
 
 
-def carriers(clip: Clip) -> list[int]:
+def assumed_skin(clip: Clip) -> Skin:
+    """Where there is no mesh to tell by: flesh close about every joint of the body."""
+    outside = _carriers(clip)
+    return {joint: np.zeros((0, 3)) for joint in range(len(clip.skeleton)) if joint not in outside}
+
+
+def _carriers(clip: Clip) -> list[int]:
     """The joints outside the body: roots that carry it about, and the controls that hang from them."""
     skeleton = clip.skeleton
     if roles := with_roles_if_any(clip).skeleton.roles:

@@ -2,22 +2,25 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from ..motion.clip import Clip
 from ..motion.errors import SettingError
 from ..motion.progress import Progress, unwatched
-from ..motion.vectors import Array
-from .anatomy import carriers, extremities
+from ..motion.vectors import Array, length
+from .anatomy import Skin, assumed_skin, extremities, span_of
 from .pyramid import Level, Pyramid, distance_for
 from .reduction import reduce, together
 from .settings import USUAL_ERROR, PyramidSettings
 
 _POSES = 48  # on which candidates are compared; the levels that result are measured on every frame
 _STEP = 3  # each level may stray this many times as far as the one before
+_NOISE = 1e-6  # metres
+_PRICE_DIGITS = 13  # about 0.1 mm on an adult: noise below that would have every still joint priced again and again
 
 
 def build_pyramid(
@@ -25,21 +28,21 @@ def build_pyramid(
     settings: PyramidSettings = PyramidSettings(),
     progress: Progress = unwatched,
     *,
-    unseen: Collection[int] | None = None,
+    skin: Skin | None = None,
 ) -> Pyramid:
     """Ever simpler levels for some clips of one skeleton, down to a joint count or an error limit.
 
-    `unseen` are the ids of joints with no flesh on them, where that is known. They cost nothing to remove.
+    Errors are measured on the `skin`, where that is known: a joint with none costs nothing to remove.
     """
     motion = together(clips)
     count = len(motion.skeleton)
     if (settings.joints or 0) > count:
         raise SettingError(f"{motion.name} has {count} joints, so it cannot keep {settings.joints}.")
-    unseen = carriers(motion) if unseen is None else unseen
-    limit = math.inf if settings.joints else USUAL_ERROR if settings.error is None else settings.error
+    skin = skin or assumed_skin(motion)
+    limit = math.inf if settings.joints else max(USUAL_ERROR if settings.error is None else settings.error, _NOISE)
 
     candidates = [Level(tuple(range(count)))]
-    for candidate in _ever_simpler(motion, settings, unseen):
+    for candidate in _ever_simpler(motion, settings, skin):
         if len(candidate.joints) < (settings.joints or 1) or candidate.error > _STEP * limit:
             break
         candidates.append(candidate)
@@ -48,18 +51,15 @@ def build_pyramid(
     levels: list[Level] = []
     while len(candidates) > 1 and len(levels) < settings.levels:
         candidate = candidates.pop()
-        if (
-            candidate.error <= limit
-            and (level := measured(candidate, motion, settings.retarget, unseen)).error <= limit
-        ):
+        if candidate.error <= limit and (level := measured(candidate, motion, settings.retarget, skin)).error <= limit:
             levels.insert(0, level)
-            limit = level.error / _STEP - 1e-6
+            limit = level.error / _STEP - _NOISE
     return with_elevations(Pyramid.above(motion.skeleton, levels), settings)
 
 
-def measured(level: Level, motion: Clip, method: str, unseen: Collection[int] | None = None) -> Level:
+def measured(level: Level, motion: Clip, method: str, skin: Skin | None = None) -> Level:
     """The level with its worst error over every frame."""
-    return replace(level, error=float(reduce([motion], level.joints, method, unseen).errors(motion).max()))
+    return replace(level, error=float(reduce([motion], level.joints, method, skin).errors(motion).max()))
 
 
 def with_elevations(pyramid: Pyramid, settings: PyramidSettings) -> Pyramid:
@@ -72,40 +72,46 @@ def with_elevations(pyramid: Pyramid, settings: PyramidSettings) -> Pyramid:
     return replace(pyramid, levels=tuple(levels))
 
 
-def _ever_simpler(motion: Clip, settings: PyramidSettings, unseen: Collection[int]) -> Iterator[Level]:
+def _ever_simpler(motion: Clip, settings: PyramidSettings, skin: Skin) -> Iterator[Level]:
     """Levels of one joint fewer each, with their errors over a few telling poses."""
     skeleton, poses = motion.skeleton, _telling_poses(motion)
     protected = extremities(motion) if settings.keep_ends else set()
     method = "ik" if settings.retarget == "geometric" else settings.retarget  # stretching would hide a lost hip
-    kept = set(range(len(skeleton)))
+    kept = frozenset(range(len(skeleton)))
 
-    def errors_without(joint: int, method: str) -> Array:
-        reduction = reduce([poses], kept - {joint}, method, unseen)
+    @cache
+    def errors_with(joints: frozenset[int], method: str) -> Array:
+        reduction = reduce([poses], joints, method, skin)
         return reduction.errors(poses, reduction.retarget(poses, sweeps=1)).max(axis=0)
+
+    def cost_with(joints: frozenset[int]) -> float:
+        return float(np.sum((errors_with(joints, method) / span_of(skeleton)) ** 3))
 
     def holds_body_together(joint: int) -> bool:
         if any(above in kept for above in skeleton.lineage(joint)[:-1]):
             return False
         below = [other for other in skeleton.subtree(joint)[1:] if other in kept]
-        return bool(below) and (joint not in unseen or not set(below) <= set(skeleton.subtree(below[0])))
+        return bool(below) and (joint in skin or not set(below) <= set(skeleton.subtree(below[0])))
 
     # A removal changes the price of few others, so only the cheapest is priced again before it goes.
-    waiting, roots = sorted((joint in protected, -math.inf, joint, 0) for joint in kept), []
+    # Of those that cost the same, as still ones do, the one that reaches least far goes first.
+    rest = skeleton.rest_positions
+    reaches = [length(rest[skeleton.subtree(joint)] - rest[joint]).max() for joint in range(len(skeleton))]
+    waiting, roots = sorted((joint in protected, -math.inf, reaches[joint], joint, 0) for joint in kept), []
     cost = 0.0
     while len(kept) > 1 and waiting and (settings.joints or not waiting[0][0]):
-        is_protected, price, joint, priced_at = entry = heapq.heappop(waiting)
+        is_protected, price, reach, joint, priced_at = entry = heapq.heappop(waiting)
         if holds_body_together(joint):
             roots.append(entry)
         elif priced_at != len(kept):
-            price = float(np.sum(errors_without(joint, method) ** 3)) - cost
-            heapq.heappush(waiting, (is_protected, price, joint, len(kept)))
+            price = round(cost_with(kept - {joint}) - cost, _PRICE_DIGITS)
+            heapq.heappush(waiting, (is_protected, price, reach, joint, len(kept)))
         else:
-            error = float(errors_without(joint, settings.retarget).max())
-            kept.remove(joint)
-            cost += price
+            kept -= {joint}
+            cost = cost_with(kept)
             while roots:
                 heapq.heappush(waiting, roots.pop())
-            yield Level(tuple(kept), error=error)
+            yield Level(tuple(kept), error=float(errors_with(kept, settings.retarget).max()))
 
 
 def _telling_poses(motion: Clip) -> Clip:

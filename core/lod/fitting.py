@@ -11,6 +11,7 @@ from ..motion.vectors import TINY, Array, length
 # What each kind of point weighs in a bone's fit.
 _END, _INNER, _REMOVED = 10.0, 1.0, 0.3
 _SWING = 0.5  # of a bone's length: how far its aim may lie from where the original's pointed
+_LONG = 0.2  # of the skeleton's size, about a shin: a shorter bone swings so much the less
 _STEADYING = 0.05  # of the skeleton's size: the lever by which a bone holds on to its own rotation, so none can flip
 
 _Group = tuple[Array, Array, Array | float]
@@ -59,12 +60,13 @@ def fit_bones(
     turned, positions, wanted = np.array(rotations), np.array(targets), np.array(targets)
     for _ in range(max(sweeps, 1)):
         for joint in turning:
-            below, origin = children[joint], positions[:, joint, None]
-            aims = _within_swing(wanted[:, below] - origin, targets[:, below] - targets[:, joint, None])
+            below, origin, home = children[joint], positions[:, joint, None], targets[:, joint, None]
+            aims = _within_swing(wanted[:, below] - origin, targets[:, below] - home, size)
             groups: list[_Group] = [(offsets[:, below], aims, weights[below, None])]
             groups.append((levers, quat.rotate(rotations[:, joint, None], levers), _INNER))
             if joint in pins:
-                groups.append((pins[joint].places, pins[joint].paths - origin, _REMOVED))
+                places, paths = pins[joint]
+                groups.append((places, _within_swing(paths - origin, paths - home, size), _REMOVED))
             turned[:, joint] = _best_turn(groups)
             if sweeps:
                 positions[:, below] = origin + quat.rotate(turned[:, joint, None], offsets[:, below])
@@ -74,10 +76,11 @@ def fit_bones(
     return turned, positions
 
 
-def _within_swing(aims: Array, bones: Array) -> Array:
-    """A bone that chased its aim all the way would spin round whenever that passed its joint."""
-    strays = aims - bones
-    return bones + strays * np.minimum(1, _SWING * length(bones) / np.maximum(length(strays), TINY))[..., None]
+def _within_swing(aims: Array, bones: Array, size: float) -> Array:
+    """A bone that chased its aim all the way would spin round whenever that passed its joint, and a short one flap."""
+    strays, lengths = aims - bones, length(bones)
+    most = _SWING * lengths * np.minimum(1, lengths / (_LONG * size))
+    return bones + strays * np.minimum(1, most / np.maximum(length(strays), TINY))[..., None]
 
 
 def _best_turn(groups: Sequence[_Group]) -> Array:

@@ -11,7 +11,7 @@ from ..motion.clip import Clip
 from ..motion.errors import RigError, SettingError
 from ..motion.skeleton import Skeleton
 from ..motion.vectors import Array, length, unit
-from .anatomy import carriers, mean_pose, sliding_joints, span_of
+from .anatomy import Skin, assumed_skin, mean_pose, sliding_joints, span_of
 from .fitting import Pins, fit_bones
 from .pyramid import Level
 from .settings import RETARGETERS
@@ -30,8 +30,8 @@ class Reduction:
     """One frame of the original: the pose in which removed joints are frozen."""
     reaches: Array
     """(survivors,): the best fixed length from each to its surviving parent."""
-    unseen: frozenset[int]
-    """Joints that carry no flesh, whose errors do not count."""
+    skin: Skin
+    """Where errors are measured. Those of other joints do not count."""
 
     @cached_property
     def parents(self) -> tuple[int, ...]:
@@ -148,7 +148,7 @@ class Reduction:
             if joint in hanging or parent not in hanging or slides[joint]:
                 continue
             hanging.add(joint)
-            if joint not in self.unseen:
+            if joint in self.skin:
                 pins = found.setdefault(int(self.owners[joint]), [])
                 pins.append((positions[joint], clip.positions[:, joint]))
                 if (tip := old.end_sites.get(joint)) is not None:
@@ -174,22 +174,17 @@ class Reduction:
         """(frames, joints): how far the skin about each of the original's joints strays, at its tip too."""
         old = self.original
         rotations, positions = self.worn(level_clip or self.retarget(clip))
-        tips = np.array([old.end_sites.get(joint, np.zeros(3)) for joint in range(len(old))])
-        moved, errors = positions - clip.positions, np.zeros(positions.shape[:2])
-        for vertex in (*_SHELL * span_of(old) * np.eye(3), tips):
-            turned = quat.rotate(rotations, vertex) - quat.rotate(clip.world_rotations, vertex)
-            errors = np.maximum(errors, length(moved + turned))
-        errors[:, list(self.unseen)] = 0
+        moved, turned = positions - clip.positions, quat.to_matrix(rotations) - quat.to_matrix(clip.world_rotations)
+        shell, errors = _SHELL * span_of(old) * np.eye(3), np.zeros(positions.shape[:2])
+        for joint, outermost in self.skin.items():
+            points = np.vstack([shell, old.end_sites.get(joint, np.zeros(3)), outermost])
+            strays = moved[:, joint, :, None] + turned[:, joint] @ points.T
+            errors[:, joint] = np.linalg.norm(strays, axis=1).max(axis=1)
         return errors
 
 
-def reduce(
-    clips: Sequence[Clip], joints: Iterable[int], method: str = "ik", unseen: Iterable[int] | None = None
-) -> Reduction:
-    """The clips' skeleton with only these joints, shaped to suit their motion.
-
-    `unseen` are the joints with no flesh on them; unless given, those that only carry the body about.
-    """
+def reduce(clips: Sequence[Clip], joints: Iterable[int], method: str = "ik", skin: Skin | None = None) -> Reduction:
+    """The clips' skeleton with only these joints, shaped to suit their motion."""
     if method not in RETARGETERS:
         raise SettingError(f"Retargeting must be one of {', '.join(RETARGETERS)}, not {method!r}.")
     motion, ids = together(clips), Level(tuple(joints)).joints
@@ -199,7 +194,7 @@ def reduce(
     places = motion.positions[:, list(ids)]
     reaches = np.median(length(places - places[:, list(_surviving_parents(skeleton, ids))]), axis=0)
     frozen = Clip.at_rest(skeleton) if method == "none" else mean_pose(motion)
-    return Reduction(skeleton, ids, method, frozen, reaches, frozenset(carriers(motion) if unseen is None else unseen))
+    return Reduction(skeleton, ids, method, frozen, reaches, skin or assumed_skin(motion))
 
 
 def together(clips: Sequence[Clip]) -> Clip:

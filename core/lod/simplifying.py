@@ -1,19 +1,19 @@
 """A clip on fewer joints."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..motion.clip import Clip
 from ..motion.errors import SettingError
 from ..motion.progress import Progress, unwatched
-from .anatomy import span_of
+from .anatomy import Skin, span_of
 from .automatic import build_pyramid
 from .pyramid import Level
 from .reduction import reduce
 from .settings import PyramidSettings, SimplifySettings
 
+NONE_REMOVED = "No joint was removed. Allow more error, or ask for fewer joints."
 _STILL = 1e-5  # metres: a joint that moves less on its parent needs no position channels
 _GLARING = 0.15  # of the skeleton's span, about 30 cm
 
@@ -33,7 +33,8 @@ class Simplified:
 
 def simplify(clip: Clip, settings: SimplifySettings = SimplifySettings(), progress: Progress = unwatched) -> Simplified:
     """The clip without the named joints, or without those that it misses least."""
-    return on_level(clip, level_for(clip, settings, progress), settings.retarget)
+    made = on_level(clip, level_for(clip, settings, progress), settings.retarget)
+    return made if made.removed else replace(made, warnings=(NONE_REMOVED,))
 
 
 def level_for(clip: Clip, settings: SimplifySettings, progress: Progress = unwatched) -> Level:
@@ -46,8 +47,8 @@ def level_for(clip: Clip, settings: SimplifySettings, progress: Progress = unwat
     return Level(tuple(set(range(len(clip.skeleton))) - removed))
 
 
-def on_level(clip: Clip, level: Level, method: str, unseen: Collection[int] | None = None) -> Simplified:
-    reduction, names = reduce([clip], level.joints, method, unseen), clip.skeleton.names
+def on_level(clip: Clip, level: Level, method: str, skin: Skin | None = None) -> Simplified:
+    reduction, names = reduce([clip], level.joints, method, skin), clip.skeleton.names
     made = reduction.retarget(clip)
     errors = reduction.errors(clip, made).max(axis=0)
     joint_error = float(np.linalg.norm(made.positions - clip.positions[:, list(level.joints)], axis=-1).max())
@@ -57,7 +58,7 @@ def on_level(clip: Clip, level: Level, method: str, unseen: Collection[int] | No
         f"The body strays {100 * errors.max():.1f} cm at worst, at {names[errors.argmax()]}",
         f"Surviving joints stray {100 * joint_error:.1f} cm",
     )
-    warnings = [] if removed else ["No joint was removed. Allow more error, or ask for fewer joints."]
+    warnings = []
     if errors.max() > _GLARING * span_of(clip.skeleton):
         warnings.append(f"{names[errors.argmax()]} strays far, so this level only suits a distant character.")
     if len(made.skeleton.roots) > len(clip.skeleton.roots):

@@ -39,9 +39,9 @@ class CopyLevel(OnLevel, Operator):
     def run(self, context: Any) -> None:
         subject = Subject(self.chosen(context))
         number, method = self.number(subject), chosen_settings(context, self).retarget
-        reduction = reduce([subject.motion], self.chosen_level(subject).joints, method, subject.unseen)
+        reduction = reduce([subject.motion], self.chosen_level(subject).joints, method, subject.skin)
         copy = simplified_copy(subject.takes[0], reduction, f"{subject.armature.name} LOD{number}", context.collection)
-        for take in reversed(subject.takes):
+        for take in [*(take for take in subject.takes if take is not subject.shown), subject.shown]:
             clip = reduction.retarget(take.clip)
             action = simplified_action(copy, replace(clip, name=f"{clip.name} LOD{number}"), take.frames[0])
             note_of(action).remarks = f"The body strays {100 * reduction.errors(take.clip, clip).max():.1f} cm at worst"
@@ -79,7 +79,7 @@ class ExportLevel(OnLevel, _Export):
     def run(self, context: Any) -> None:
         writing, subject = self.writing(), Subject(self.chosen(context))
         motion, method = with_file_names(subject.motion, subject.armature), chosen_settings(context, self).retarget
-        reduction = reduce([motion], self.chosen_level(subject).joints, method, subject.unseen)
+        reduction = reduce([motion], self.chosen_level(subject).joints, method, subject.skin)
         self.tell(f"Wrote {write(reduction.retarget(_shown_clip(subject)), self.path(), writing)[0].name}")
 
 

@@ -31,8 +31,8 @@ class BuildLevels(OnCharacter, Job):
         armature, settings = self.chosen(context), chosen_settings(context, self)
         editable_pyramid(armature)
         subject = Subject(armature)
-        motion, unseen = subject.motion, subject.unseen
-        pyramid = yield from in_thread(lambda progress: build_pyramid([motion], settings, progress, unseen=unseen))
+        motion, skin = subject.motion, subject.skin
+        pyramid = yield from in_thread(lambda progress: build_pyramid([motion], settings, progress, skin=skin))
         if len(pyramid.levels) == 1:
             raise MotionError(f"{armature.name} can lose no joint. Allow more error, or ask for fewer joints.")
         subject.keep(pyramid, settings.retarget, shown=len(pyramid.levels) - 1)

@@ -8,12 +8,13 @@ import bpy
 from bpy.props import IntProperty
 
 from ...core import MotionError
+from ...core.lod.anatomy import Skin
 from ...core.lod.pyramid import Level, Pyramid
 from ...core.lod.reduction import together
 from ...core.lod.simplifying import on_level
-from ..bridge import find_source, read_take
-from ..bridge.skinning import bare_joints
+from ..bridge import Take, find_source, read_take
 from ..character.settings import OnCharacter, playing_action, shown_character
+from .skin import skin_of
 from .stored import keep_pyramid, pyramid_of, stored_pyramid
 
 
@@ -23,16 +24,21 @@ class Subject:
         if not (chosen or playing_action(armature)):
             raise MotionError(f"{armature.name} plays no action. Levels are shaped to suit motion, so give it one.")
         self.armature = armature
-        self.takes = [
-            read_take(find_source(action, armature), needs_roles=False)
-            for action in chosen or [playing_action(armature)]
-        ]
+        self.takes = [self._take(action) for action in chosen or [playing_action(armature)]]
         self.motion = together([take.clip for take in self.takes])
-        self.shown = next((t for t in self.takes if t.source.action == playing_action(armature)), self.takes[0])
+
+    def _take(self, action: Any) -> Take:
+        return read_take(find_source(action, self.armature), needs_roles=False)
 
     @cached_property
-    def unseen(self) -> list[int] | None:
-        return bare_joints(self.takes[0].rig, bpy.context.scene)
+    def shown(self) -> Take:
+        """The action that plays, whether or not the levels were made for it; or else the first that they were."""
+        action = playing_action(self.armature) or self.takes[0].source.action
+        return next((take for take in self.takes if take.source.action == action), None) or self._take(action)
+
+    @cached_property
+    def skin(self) -> Skin | None:
+        return skin_of(self.takes[0], bpy.context.scene)
 
     @property
     def pyramid(self) -> Pyramid:
@@ -40,7 +46,7 @@ class Subject:
 
     def measured(self, pyramid: Pyramid, method: str) -> tuple[Pyramid, list[int]]:
         """The pyramid with its errors over the motion as it is now, and each level's channels."""
-        results = [on_level(self.motion, level, method, self.unseen) for level in pyramid.levels]
+        results = [on_level(self.motion, level, method, self.skin) for level in pyramid.levels]
         levels = [replace(level, error=made.error) for level, made in zip(pyramid.levels, results, strict=True)]
         return Pyramid.above(pyramid.skeleton, levels[1:]), [made.channels for made in results]
 

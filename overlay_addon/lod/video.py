@@ -16,7 +16,7 @@ from .subject import Subject, no_levels
 def _performers(cast: Callable[..., list[Performer]], context: Any) -> list[Performer]:
     subject = Subject(shown_character(context))
     source = Performer(subject.shown.clip.name, subject.shown.clip, subject.shown)
-    return cast(source, subject.pyramid, stored_pyramid(subject.armature).level, chosen_settings(context))
+    return cast(source, subject.pyramid, stored_pyramid(subject.armature).level, chosen_settings(context), subject.skin)
 
 
 def add_presets() -> None:

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from motion_overlay.core import PyramidSettings, build_pyramid, read, sample, write
-from scenes import TENTH_OF_A_MILLIMETRE, action_of, bpy, evaluated, everything, imported, ops, take_of
+from scenes import TENTH_OF_A_MILLIMETRE, action_of, bpy, evaluated, everything, go_to, imported, ops, take_of
 
+from motion_overlay.overlay_addon.bridge.simplified import world_vertices  # isort: skip
 from motion_overlay.overlay_addon.bridge.skinning import bare_joints, meshes_on  # isort: skip
 from motion_overlay.overlay_addon.compare.presets import PRESETS  # isort: skip
 from motion_overlay.overlay_addon.lod.stored import pyramid_of, removed_bones  # isort: skip
@@ -74,6 +75,39 @@ def test_errors_cover_the_chosen_actions(stiff, tmp_path):
     assert stiff.data.motion_overlay_levels.levels[1].error != pytest.approx(alone)
     ops.copy_level()
     assert {"walk LOD1", "drink LOD1"} <= set(bpy.data.actions.keys())
+
+
+def test_the_playing_action_is_delivered_though_it_is_not_listed(stiff, tmp_path):
+    ops.add_level_action()
+    imported(write(drink := sample("drink", 24)[:12], tmp_path / "drink.bvh")[0], target="active")
+    ops.export_level(filepath=str(path := tmp_path / "level.bvh"))
+    assert len(read(path).clip) == len(drink)
+    ops.copy_level()
+    assert action_of(bpy.data.objects["walk LOD1"]).name == "drink LOD1"
+
+
+@pytest.mark.parametrize("hung", [True, False])
+def test_the_error_reaches_to_the_tip_of_a_sword(walker, hung):
+    ops.set_stage()
+    walker.scale, walker.rotation_euler.z = (2, 2, 2), 1.0
+    bpy.ops.mesh.primitive_cube_add(size=0.1, location=(0.5, 3, 1))
+    sword, bpy.context.view_layer.objects.active = bpy.context.object, walker
+    sword.parent = walker
+    if hung:
+        sword.parent_type, sword.parent_bone = "BONE", WRIST
+    else:
+        sword.vertex_groups.new(name=WRIST).add(range(8), 1, "REPLACE")
+        sword.modifiers.new("Armature", "ARMATURE").object = walker
+    ops.clone_level()
+    ops.toggle_level_joint(joint=ELBOW, branch=True)
+    ops.copy_level()
+    strays = []
+    for frame in range(1, 31):
+        go_to(frame)
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        strays += list(world_vertices(sword, depsgraph) - world_vertices(bpy.data.objects["walk LOD1 Cube"], depsgraph))
+    error = walker.data.motion_overlay_levels.levels[1].error
+    assert error == pytest.approx(np.linalg.norm(strays, axis=-1).max(), rel=0.01)
 
 
 def test_a_copy_is_skinned_and_follows_the_original(stiff, scene):

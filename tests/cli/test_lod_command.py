@@ -33,6 +33,16 @@ def test_a_level_comes_out_of_a_pyramid(capsys, aim):
     assert list(read("out.bvh").clip.skeleton.names) == levels[1]["joints"]
 
 
+def test_a_level_keeps_the_motion_that_it_has_in_the_pyramid(capsys):
+    knee = sample("walk").skeleton.names[sample("walk").skeleton.roles.legs[0].knee]
+    report(capsys, f"lod walk.bvh -o pyramid.bvh --pyramid --remove {knee} --retarget geometric")
+    held = read("pyramid.bvh").clips[1].positions
+    report(capsys, "lod pyramid.bvh -o out.bvh --level 1")
+    np.testing.assert_allclose(read("out.bvh").clip.positions, held, atol=1e-6)
+    report(capsys, "lod pyramid.bvh -o out.bvh --level 1 --retarget ik")
+    assert np.abs(read("out.bvh").clip.positions - held).max() > 0.01
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -68,6 +68,17 @@ def test_real_capture_keeps_one_tree_and_its_shape():
     assert made.joint_error < 0.015
 
 
+def test_no_error_at_all_still_spares_the_joints_that_never_turn():
+    made = simplify(captured("02_03.bvh")[::20], SimplifySettings(error=0))
+    assert "LHipJoint" in made.removed
+    assert made.error < 1e-6
+
+
+def test_where_nothing_moves_the_joints_that_reach_least_go_first():
+    made = simplify(WALK[:1], SimplifySettings(joints=len(WALK.skeleton) - 5, keep_ends=False))
+    assert not any(WALK.skeleton.children[WALK.skeleton.index(name)] for name in made.removed)
+
+
 def test_editing():
     start = Pyramid.above(random_clip(0).skeleton, [Level((0, 1, 2), 8), Level((0,), 20)])
     assert [level.elevation for level in start.cloned(1).cloned(3).levels] == [0, 8, 14, 20, 40]
@@ -162,3 +173,9 @@ def test_the_fly_away_passes_through_the_levels_without_a_pop():
     assert len({text for _, text in levels.captions}) > 2
     assert np.abs(levels.clip.positions - original.clip.positions)[-30:].max() > 0.03
     assert peak_acceleration(close_up.clip) < 1.3 * peak_acceleration(original.clip)
+
+
+def test_a_single_pose_is_held_for_the_fly_away():
+    original, _, close_up = cast("fly-away", WALK[:1])
+    assert close_up.clip.duration == pytest.approx(8)
+    np.testing.assert_allclose(original.clip.positions[-1], WALK.positions[0], atol=1e-9)

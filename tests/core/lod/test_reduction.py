@@ -63,6 +63,28 @@ def test_an_arm_that_folds_flat_does_not_flip():
     assert degrees_apart(made.rotations[:-1], made.rotations[1:]).max() < 15
 
 
+def test_a_hand_that_is_out_of_reach_does_not_spin_after_its_fingers():
+    offsets = np.array([[0, 0, 1], [0.3, 0, 0], [0.3, 0, 0], *[[0.1, 0.01 * n, 0] for n in range(5)]])
+    tips = dict.fromkeys(range(3, 8), np.array([0.08, 0, 0]))
+    skeleton = Skeleton(("shoulder", "elbow", "hand", *"abcde"), (-1, 0, 1, *[2] * 5), offsets, tips)
+    rotations = np.array(quat.identity(41, 8))
+    rotations[:, 1] = quat.about("Z", np.radians(np.linspace(0, 150, 41)))
+    clip = Clip(skeleton, rotations, np.tile(offsets, (41, 1, 1)), 30.0, "arm")
+    made = reduce([clip], [0, 2]).retarget(clip)
+    assert degrees_apart(made.world_rotations[:, 1], clip.world_rotations[:, 2]).max() < 30
+
+
+def test_feet_do_not_flap_on_stiff_legs():
+    clip = captured("beta_left_strafe_walking.bvh")
+    legs = clip.skeleton.roles.legs
+    ids = [joint for joint in range(len(clip.skeleton)) if joint not in [leg.knee for leg in legs]]
+    made = reduce([clip], ids).retarget(clip)
+    for leg in legs:
+        assert (
+            degrees_apart(made.world_rotations[:, ids.index(leg.ankle)], clip.world_rotations[:, leg.ankle]).max() < 12
+        )
+
+
 def test_a_joint_that_stays_bent_costs_nothing():
     assert simplify(arm(np.full(9, 70)), SimplifySettings(remove="elbow")).error < 1e-6
 

@@ -1,0 +1,59 @@
+"""How far a character's meshes and props reach from each bone: a sword's tip strays farther than the hand."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ...core.lod.anatomy import Skin
+from ...core.motion import quat
+from ...core.motion.vectors import Array
+from ..bridge import Take
+from ..bridge.rig import placement
+from ..bridge.simplified import coordinates
+from ..bridge.skinning import bare_joints, meshes_on
+
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+
+
+def skin_of(take: Take, scene: Any) -> Skin | None:
+    """None where the armature has no skin to tell by."""
+    rig = take.rig
+    if (bare := bare_joints(rig, scene)) is None:
+        return None
+    carried = defaultdict[str, list[Array]](lambda: [np.zeros((1, 3))])
+    for thing in meshes_on(rig.armature, scene):
+        for bone, points in _by_bone(thing, rig.armature):
+            carried[bone].append(points)
+    skin, sizes = {}, np.median(take.scales, axis=0)
+    for joint, name in enumerate(rig.skeleton.names):
+        if joint not in bare:
+            points = np.vstack(carried[name])
+            skin[joint] = sizes[joint] * quat.rotate(rig.axes[joint], points[(points @ _CORNERS.T).argmax(axis=0)])
+    return skin
+
+
+def _by_bone(thing: Any, armature: Any) -> Iterator[tuple[str, Array]]:
+    """Bones, each with the vertices that it moves more than any other does, in its own axes."""
+    bones, places = armature.data.bones, coordinates(thing.data.vertices)
+
+    def seen_by(matrix: Array, points: Array) -> Array:
+        return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+    if thing.parent == armature and thing.parent_type == "BONE" and (bone := bones.get(thing.parent_bone)):
+        hung = seen_by(np.array(thing.matrix_parent_inverse @ thing.matrix_basis), places)
+        from_tail = hung + np.array([0, bone.length, 0])
+        yield bone.name, seen_by(np.linalg.inv(bone.matrix_local), hung) if bone.use_relative_parent else from_tail
+        return
+    groups = {group.index: bones[group.name] for group in thing.vertex_groups if group.name in bones}
+    owned = defaultdict(list)
+    for vertex in thing.data.vertices:
+        if weights := [
+            (entry.weight, entry.group) for entry in vertex.groups if entry.weight and entry.group in groups
+        ]:
+            owned[max(weights)[1]].append(vertex.index)
+    for group, vertices in owned.items():
+        to_bone = np.linalg.inv(placement(armature) @ np.array(groups[group].matrix_local)) @ placement(thing)
+        yield groups[group].name, seen_by(to_bone, places[vertices])
