@@ -65,6 +65,7 @@ def test_without_blender_demo_still_writes_clips_and_compare_says_what_to_instal
 def test_without_opengl_it_falls_back_to_cycles(clips, tmp_path, capsys, monkeypatch):
     (tmp_path / "libEGL.so.1").touch()  # found first, and cannot be loaded
     monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "none.json"))  # the newest Blender would turn to Vulkan
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     told = report(capsys, "compare", *clips, "--preset=parts", "-o", "a.mp4", "--size=180p", "--fps=1", "--range=:1")
@@ -95,7 +96,8 @@ def test_ctrl_c_leaves_nothing(clips, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("walk.bvh drink.bvh -o walk.bvh", "end its name in .mp4"),
+        ("walk.bvh drink.bvh -o walk.bvh", "overwrite the input"),
+        ("walk.bvh drink.bvh -o other.bvh", "end its name in .mp4"),
         ("walk.bvh drnk.bvh -o a.mp4", "Did you mean 'drink.bvh'"),
         ("walk.bvh " * 7 + "-o a.mp4", "up to 6"),
         ("walk.bvh --preset parts -o a.mp4", "takes BASE ACTION"),
