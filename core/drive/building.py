@@ -15,6 +15,8 @@ from ..graph.candidates import FARTHEST, Candidates
 from ..graph.library import Poses, Tracks, prepared, survey
 from ..graph.model import AHEAD, MotionGraph
 from ..graph.settings import GraphSettings
+from ..loops.extending import extended
+from ..loops.finding import find_cycles
 from ..matching.distance import distance_matrix, search_skip
 from ..motion.clip import Clip
 from ..motion.errors import MotionError
@@ -27,6 +29,8 @@ _SECTION = 0.8  # seconds of a clip that offer one entry: less than most strides
 _SPEEDS = (0.15, 0.7, 1.4, 1.9, 3.0)  # m/s for a usual adult, between kinds of motion
 _TURNS = np.radians([-50, -15, 15, 50])  # a second, likewise
 _OF_A_KIND = 3  # transitions from one node
+_LOOPS = (0.4, 2.0)  # seconds that a lone cycle may last
+_WHOLE = 0.92  # of a clip
 
 
 def driving_graph(
@@ -35,7 +39,7 @@ def driving_graph(
     """A graph with transitions enough to answer a player at once. `transitions` and `threshold` are not used."""
     if not len(clips):
         raise MotionError("Driving needs at least one clip.")
-    ready = prepared(clips, settings.mirror, lambda share: progress(0.3 * share))
+    ready = tuple(map(_with_room, prepared(clips, settings.mirror, lambda share: progress(0.3 * share))))
     rates = tuple(clip.fps for clip in clips) * (len(ready) // len(clips))
     if stand := held_stand(ready):
         ready, rates = (*ready, stand), (*rates, stand.fps)
@@ -49,6 +53,15 @@ def driving_graph(
     lost = [name for name, share in list(graph.usable.items())[: len(clips)] if not share]
     left_out = f"Too short, or too unlike the other clips, to drive with: {', '.join(lost)}."
     return replace(graph, warnings=(left_out,) * bool(lost))
+
+
+def _with_room(clip: Clip) -> Clip:
+    """A loop of one cycle, as games have them, repeated. A transition needs motion on both of its sides."""
+    if _LOOPS[0] < clip.duration < _LOOPS[1]:
+        cycle = find_cycles(clip)[0]
+        if cycle.period > _WHOLE * clip.duration and not cycle.warnings:
+            return extended(clip, 3 * cycle.period, lock=False, cycle=cycle)[0].clip
+    return clip
 
 
 def _entries(

@@ -14,7 +14,6 @@ from ..graph.model import AHEAD, MotionGraph
 from ..graph.search import transition_costs, wrapped
 from ..motion.clip import Clip
 from ..motion.vectors import Array
-from .settings import DriveSettings
 from .standing import AT_REST, stirring, strain
 
 _SECTORS = 36
@@ -38,26 +37,27 @@ _STRAINED = 6.0  # for each metre by which a stand is not at ease
 class Steering:
     """A course is the way that a body travels, or faces while it stands: radians about Z, 0 towards -Y."""
 
-    def __init__(self, graph: MotionGraph, settings: DriveSettings) -> None:
+    def __init__(self, graph: MotionGraph, turn: float, smoothness: float) -> None:
         edges, speeds = graph.edges, np.abs(graph.nodes.velocity) / graph.size
         self._graph, self._speeds, moving = graph, speeds, 1 - idleness(graph)
         self.drifts = np.angle(graph.nodes.velocity / AHEAD) * moving**2
         """(nodes,): the course from the facing."""
         self.turns = edges.turn + wrapped(self.drifts[edges.target] - self.drifts[edges.source])
         """(edges,): the change of course."""
-        self._most_bend = np.radians(settings.turn) * moving[edges.target]
+        self._most_bend = np.radians(turn) * moving[edges.target]
         self._seconds = edges.frames / graph.fps
         self._turn_rates = self.turns / self._seconds
         self._patience = np.exp(-self._seconds / _FORESIGHT)
         jolts = edges.jumps * np.abs(np.subtract(*graph.nodes.velocity[np.array([edges.target, edges.source])]))
-        self._transitions = transition_costs(graph, settings.smoothness) + _JOLT * (jolts / graph.size) ** 2
+        self._transitions = transition_costs(graph, smoothness) + _JOLT * (jolts / graph.size) ** 2
         self._backwards = _BACKWARDS * stance_errors(graph, "forward") * moving
         self._stirring, strains = (self._at_nodes(measure) for measure in (stirring, strain))
         still = self._stirring < AT_REST
         self._strained = _STRAINED * still * (strains - strains[still].min(initial=np.inf if still.any() else 0))
 
         self.can_stop = bool(still.any())
-        walks, jogs = speeds[(_WALKS[0] < speeds) & (speeds <= _WALKS[1])], speeds[speeds > _WALKS[1]]
+        walks = speeds[(_WALKS[0] < speeds) & (speeds <= _WALKS[1])]
+        jogs = speeds[(speeds > _WALKS[1]) & _lasting(graph, speeds > (1 - _NEAR_ENOUGH) * _WALKS[1])]
         walk = float(np.median(walks if len(walks) else jogs if len(jogs) else speeds.max()))
         jog = float(np.median(jogs)) if len(jogs) else walk
         self.walk, self.jog = walk * graph.size, jog * graph.size
@@ -120,9 +120,18 @@ class Steering:
 
 
 @lru_cache(maxsize=2)
-def steering_of(graph: MotionGraph, settings: DriveSettings) -> Steering:
+def steering_of(graph: MotionGraph, turn: float, smoothness: float) -> Steering:
     """Kept, so that a second drive on one graph starts at once."""
-    return Steering(graph, settings)
+    return Steering(graph, turn, smoothness)
+
+
+def _lasting(graph: MotionGraph, nodes: Array) -> Array:
+    """Of these flagged nodes, those from which it can go on among them for ever."""
+    while True:
+        kept = nodes & np.logical_or.reduceat(nodes[graph.edges.target], graph.first_edges[:-1])
+        if (kept == nodes).all():
+            return kept
+        nodes = kept
 
 
 def _sectors(nodes: Array, errors: Array) -> tuple[Array, Array]:

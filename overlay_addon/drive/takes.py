@@ -10,17 +10,21 @@ from mathutils import Matrix
 from ...core.drive.building import driving_graph
 from ...core.drive.driver import Driver
 from ...core.drive.settings import DriveSettings
+from ...core.graph.model import MotionGraph
 from ...core.graph.settings import GraphSettings
 from ...core.graph.walking import Walk
 from ...core.motion.progress import Progress
 from ..bridge import Source, Take, read_take, write_action
 from ..bridge.ground import ground_pose
-from ..graph.building import finished
+from ..graph.building import _key, finished
 from ..jobs import Steps, in_thread
 from ..recipes import Maker
 
 _ready: list[tuple[Walk, Take]] = []
 """A take that a job has worked out, on its way to the maker."""
+
+_latest: dict[Any, MotionGraph] = {}
+"""The graph that was driven last, for as long as its clips and settings stay as they are."""
 
 
 def facing_of(take: Take) -> float:
@@ -38,7 +42,9 @@ def driver_of(
     clips, start, facing = [take.clip for take in takes], takes[0].worlds[0, :2, 3], facing_of(takes[0])
 
     def prepared(tell: Progress) -> Driver:
-        graph = driving_graph(clips[:legs], building, lambda done: tell(0.2 + 0.4 * done))
+        if (graph := _latest.get(key := _key(clips[:legs], building))) is None:
+            _latest.clear()
+            graph = _latest[key] = driving_graph(clips[:legs], building, lambda done: tell(0.2 + 0.4 * done))
         return Driver(
             graph, clips[legs:], settings, start=start, facing=facing, progress=lambda done: tell(0.6 + 0.4 * done)
         )

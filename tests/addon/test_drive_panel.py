@@ -127,6 +127,23 @@ def test_enter_bakes_what_was_shown_and_it_can_be_made_again(scene, window, walk
     np.testing.assert_allclose(take_of(walker).clip.positions, clip.positions, atol=1e-4)
 
 
+def test_the_graph_is_built_again_only_if_its_clips_or_settings_change(scene, window, walker):
+    def graph():
+        window.drive()
+        window.send("ESC")
+        return window.job._session._controls.driver.graph
+
+    scene.motion_overlay_drive.actions.clear()
+    scene.motion_overlay_drive.scenery = False
+    scene.motion_overlay_graph.clips.remove(0)
+    first = graph()
+    assert graph() is first
+    walker.scale = (1.1,) * 3
+    assert (larger := graph()) is not first
+    scene.motion_overlay_graph.arms = 0.5
+    assert graph() is not larger
+
+
 def test_a_change_of_frame_rate_keeps_the_takes_speed(scene, window, walker):
     window.drive()
     window.send("W")

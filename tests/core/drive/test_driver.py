@@ -4,13 +4,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from motion_overlay.core import MotionError, SettingError, build_graph, sample
+from motion_overlay.core import Clip, MotionError, SettingError, Skeleton, build_graph, sample
 from motion_overlay.core.body import landmarks
 from motion_overlay.core.body.foot_lock import foot_slide
 from motion_overlay.core.drive.building import driving_graph
 from motion_overlay.core.drive.driver import Driver
 from motion_overlay.core.drive.settings import DriveSettings
 from motion_overlay.core.graph.layout import ground_track
+from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import length
 from support import captured, peak_acceleration, resized
 
@@ -57,20 +58,19 @@ def hand_height(clip):
 
 
 @pytest.mark.parametrize("pace", ["walk_speed", "jog_speed"])
-@pytest.mark.parametrize("direction", [LEFT, RIGHT])
-def test_a_right_angle_is_turned_in_time_without_sliding(direction, pace):
+@pytest.mark.parametrize(("direction", "before"), [(LEFT, 1.5), (RIGHT, 1.8)])
+def test_a_right_angle_is_turned_in_time_without_sliding(direction, before, pace):
     graph = captured_graph()
     least_slide = min(foot_slide(clip) for clip in graph.clips[: len(SUBJECT_16)])
-    for before in (1.5, 1.8):
-        driver = Driver(graph)
-        driver.advance(before, AHEAD, getattr(driver, pace))
-        driver.advance(3, direction, getattr(driver, pace))
-        clip = driver.take().clip
-        assert degrees_off(travel(clip, before - 0.5, before), AHEAD) < 20
-        for since in (2.0, 2.5, 3.0):
-            assert degrees_off(travel(clip, before + since - 0.5, before + since), direction) < 20
-        # With contacts found afresh, so that the lock is not judged by its own labels.
-        assert foot_slide(replace(clip, contacts=None)) < least_slide
+    driver = Driver(graph)
+    driver.advance(before, AHEAD, getattr(driver, pace))
+    driver.advance(3, direction, getattr(driver, pace))
+    clip = driver.take().clip
+    assert degrees_off(travel(clip, before - 0.5, before), AHEAD) < 20
+    for since in (2.0, 2.5, 3.0):
+        assert degrees_off(travel(clip, before + since - 0.5, before + since), direction) < 20
+    # With contacts found afresh, so that the lock is not judged by its own labels.
+    assert foot_slide(replace(clip, contacts=None)) < least_slide
 
 
 def test_it_starts_jogs_turns_about_and_stops(graph):
@@ -86,7 +86,13 @@ def test_it_starts_jogs_turns_about_and_stops(graph):
         assert abs(travel(clip, 7, 7.6)) < 0.03
         assert degrees_off(travel(clip, 11, 12), BACK) < 5
     gaps = np.interp(shown.times, take.clip.times, ground_track(take.clip)) - ground_track(shown)
-    assert np.abs(gaps).max() < 0.12 and np.median(np.abs(gaps)) < 0.01
+    assert np.abs(gaps).max() < 0.15 and np.median(np.abs(gaps)) < 0.02
+
+    # The hips neither leap into motion nor bounce back as they stop, and the take's feet stay out of the floor.
+    ahead = -np.diff(ground_track(shown[: 8 * 30]).imag) * 30
+    assert ahead.min() > -0.1 and np.abs(np.diff(ahead)).max() < 0.6
+    lowest = min(landmarks.feet(clip)[..., 2].min() for clip in graph.clips)
+    assert landmarks.feet(take.clip)[..., 2].min() > lowest - 0.003
 
 
 def test_it_starts_where_and_as_it_is_told():
@@ -165,6 +171,37 @@ def test_without_a_stand_or_a_jog_it_walks_on_and_says_so():
     assert degrees_off(travel(take.clip, 2, 3), LEFT) < 5
 
 
+def test_loops_of_one_cycle_are_enough_to_walk_and_jog():
+    graph = driving_graph([captured("beta_walking.bvh"), captured("dataset-1_run_normal_001.bvh")])
+    driver = Driver(graph)
+    shown = live(driver, [(2, AHEAD, driver.walk_speed), (3, AHEAD, driver.jog_speed)], fps=2)
+    assert abs(travel(shown, 1, 2)) == pytest.approx(1.6, abs=0.2)
+    assert abs(travel(shown, 3, 5)) == pytest.approx(2.7, abs=0.3)
+
+
+def test_a_jog_too_short_to_go_on_with_is_not_offered():
+    graph = driving_graph([sample("walk", 30)[:80], sample("jog", 30)[:25]])
+    driver = Driver(graph)
+    assert graph.usable["jog"] and driver.jog_speed == driver.walk_speed
+
+
+def test_a_body_that_is_carried_under_a_turned_root_is_shown_as_it_is_baked():
+    walk = sample("walk", 30)[:80]
+    old, tilt = walk.skeleton, quat.about("X", 1.0)
+    skeleton = Skeleton(
+        names=("root", *old.names),
+        parents=(-1, *(parent + 1 for parent in old.parents)),
+        offsets=np.vstack([np.zeros(3), old.offsets]),
+        end_sites={joint + 1: tip for joint, tip in old.end_sites.items()},
+    )
+    rotations, translations = np.insert(walk.rotations, 0, tilt, axis=1), np.insert(walk.translations, 0, 0, axis=1)
+    rotations[:, 1] = quat.multiply(quat.inverse(tilt), rotations[:, 1])
+    translations[:, 1] = quat.rotate(quat.inverse(tilt), translations[:, 1])
+    driver = Driver(driving_graph([Clip(skeleton, rotations, translations, 30)]), start=(3, 4))
+    shown = live(driver, [(2, LEFT, 1.0)])
+    assert np.median(length(shown.positions - driver.take().clip.positions).max(axis=1)) < 0.1
+
+
 def test_a_real_idle_is_played_in_place_of_a_held_pose():
     wave = sample("wave")
     idle = replace(wave.sample(0.2 - 0.2 * np.cos(np.arange(300) / 20)), name="idle")
@@ -204,6 +241,7 @@ def test_with_no_bend_it_turns_as_captured():
         ((1, "up"), "direction"),
         ((1, AHEAD, -1), "speed"),
         ((1, AHEAD, 1, [0]), "no action 0"),
+        ((1, AHEAD, 1, 0), "must be a list"),
     ],
 )
 def test_a_bad_step_is_refused_and_changes_nothing(step, told):

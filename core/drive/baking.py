@@ -1,0 +1,52 @@
+"""The legs of a take. It knows what comes next, and so shares each transition out to both sides."""
+
+import math
+
+import numpy as np
+
+from ..body import landmarks
+from ..body.legs import foot_rotations, with_ankles_at
+from ..body.travel import shifted, steered, track
+from ..graph.building import LEAST_RUN
+from ..graph.layout import Transition, laid_out, transitions_of
+from ..graph.model import MotionGraph, in_space
+from ..graph.search import Route
+from ..motion.clip import Clip
+from ..motion.filters import smooth, smoothstep
+from ..motion.vectors import UP, Array, length
+from .journey import Journey
+
+_ROUNDING = 0.1  # seconds
+_SPREAD, _MARKS = 0.6, 50  # metres for a usual adult; and samples to each
+
+
+def legs_of(journey: Journey) -> tuple[Clip, tuple[Transition, ...]]:
+    graph = journey.graph
+    route = Route(np.array(journey.edges), np.zeros(len(journey.edges)), journey.facing, journey.frame)
+    legs = steered(laid_out(graph, route, journey.start, LEAST_RUN), np.array(journey.bends))
+    way = np.r_[0, np.cumsum(length(np.diff(track(legs), axis=0)) + 1e-9)] / graph.size
+    legs = shifted(legs, in_space(_spread(np.array(journey.coasted), way)))
+    legs = _rounded(legs, [stint.since for stint in journey.stints[1:]])
+    return _out_of_the_floor(legs, graph), transitions_of(graph, route)
+
+
+def _spread(shifts: Array, way: Array) -> Array:
+    """Shifts evened out along the way that has been walked by each frame. Taken at once, they would drag the feet."""
+    marks = np.linspace(0, way[-1], int(way[-1] * _MARKS) + 2)
+    return np.interp(way, marks, smooth(np.interp(marks, way, shifts), _SPREAD, _MARKS))
+
+
+def _rounded(clip: Clip, seams: list[int]) -> Clip:
+    """The way over the ground smoothed around these frames, so that a start or a stop takes a step, not an instant."""
+    near = np.isin(np.arange(len(clip)), seams).astype(float)
+    near = smooth(near, _ROUNDING, clip.fps, keep_ends=False) * _ROUNDING * clip.fps * math.sqrt(math.tau)
+    path = track(clip)
+    return shifted(clip, smoothstep(3 * near)[:, None] * (smooth(path, _ROUNDING, clip.fps) - path))
+
+
+def _out_of_the_floor(clip: Clip, graph: MotionGraph) -> Clip:
+    """No foot lower than it ever is in the graph's clips. A blend of unlike poses can press it down."""
+    lowest = np.min([landmarks.feet(source)[..., 2].min(axis=(0, 1)) for source in graph.clips], axis=0)
+    feet = landmarks.feet(clip)
+    depths = np.maximum(lowest - feet[..., 2], 0).max(axis=2)
+    return with_ankles_at(clip, feet[:, :, 0] + depths[..., None] * UP, foot_rotations(clip)) if depths.any() else clip
