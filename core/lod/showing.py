@@ -21,7 +21,7 @@ from .settings import RETARGETERS, PyramidSettings
 
 _FLIGHT = 8.0  # seconds, at least
 _MORPH = 0.4  # seconds before each switch
-_NEAREST, _BEYOND = 2.0, 1.3  # the flight starts this many body spans away, and ends this far past the last elevation
+_NEAREST, _BEYOND = 2.0, 2.0  # the flight starts this many body spans away, and ends this far past the last elevation
 
 
 def _retargeters(

@@ -61,7 +61,7 @@ class _Edit(OnLevel, Operator):
     def run(self, context: Any) -> None:
         subject = Subject(self.chosen(context))
         pyramid, shown = self.edited(subject.pyramid, self.number(subject))
-        subject.keep(pyramid, chosen_settings(context).retarget, shown)
+        subject.keep_edited(pyramid, chosen_settings(context).retarget, shown)
 
 
 class CloneLevel(_Edit):

@@ -29,4 +29,6 @@ def chosen_settings(context: Any, operator: Any = None) -> PyramidSettings:
     aims = {"joints", "error"}
     unused = aims if any(given.get(aim) for aim in aims) else aims - {panel.aim}
     shown = {name: value for name, value in values_of(panel, PyramidSettings).items() if name not in unused}
+    if "error" in shown:
+        shown["error"] = shown["error"] or 0.0  # here 0 is a limit, where elsewhere it stands for none given
     return PyramidSettings(**shown | given)

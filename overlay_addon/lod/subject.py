@@ -54,6 +54,16 @@ class Subject:
         keep_pyramid(self.armature, *self.measured(pyramid, method))
         stored_pyramid(self.armature).level = min(shown, len(pyramid.levels) - 1)
 
+    def keep_edited(self, pyramid: Pyramid, method: str, shown: int) -> None:
+        """Only the shown level can be new, and on a long take measuring all would make each click a wait."""
+        stored, shown = stored_pyramid(self.armature), min(shown, len(pyramid.levels) - 1)
+        channels = {lv.joints: entry.channels for lv, entry in zip(self.pyramid.levels, stored.levels, strict=False)}
+        if shown:
+            made = on_level(self.motion, level := pyramid.level(shown), method, self.skin)
+            pyramid, channels[level.joints] = pyramid.with_level(shown, replace(level, error=made.error)), made.channels
+        keep_pyramid(self.armature, pyramid, [channels[level.joints] for level in pyramid.levels])
+        stored.level = shown
+
 
 class OnLevel(OnCharacter):
     """For operators that work on one of the character's levels."""

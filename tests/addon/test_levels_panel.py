@@ -7,6 +7,7 @@ from scenes import TENTH_OF_A_MILLIMETRE, action_of, bpy, evaluated, everything,
 from motion_overlay.overlay_addon.bridge.simplified import world_vertices  # isort: skip
 from motion_overlay.overlay_addon.bridge.skinning import bare_joints, meshes_on  # isort: skip
 from motion_overlay.overlay_addon.compare.presets import PRESETS  # isort: skip
+from motion_overlay.overlay_addon.lod.settings import chosen_settings  # isort: skip
 from motion_overlay.overlay_addon.lod.stored import pyramid_of, removed_bones  # isort: skip
 
 SKELETON = sample("walk").skeleton
@@ -46,6 +47,11 @@ def test_the_button_gives_what_python_does_and_it_is_saved(walker, tmp_path):
         assert (found.elevation, found.error) == pytest.approx((level.elevation, level.error), rel=1e-5)
 
 
+def test_an_error_limit_of_nothing_is_not_taken_for_the_usual_one(scene):
+    scene.motion_overlay_lod.error = 0
+    assert chosen_settings(bpy.context).error == 0
+
+
 def test_editing_by_hand(stiff):
     stored = stiff.data.motion_overlay_levels
     assert stored.levels[1].error > 0.005
@@ -56,6 +62,9 @@ def test_editing_by_hand(stiff):
     ops.move_level(direction="up")
     assert {ELBOW, WRIST} <= removed_bones(stored.levels[1])
     assert (stored.level, levels(stiff)[2]) == (1, ([ELBOW], 20))
+    assert [level.channels for level in stored.levels] == [
+        3 + 3 * (len(SKELETON) - len(removed_bones(level))) for level in stored.levels
+    ]
     ops.remove_level()
     ops.measure_levels(pixels=1, image_height=1000, field_of_view=90)
     assert levels(stiff) == [([], 0), ([ELBOW], round(500 * stored.levels[1].error, 2))]
