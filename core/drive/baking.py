@@ -9,7 +9,7 @@ from ..body.legs import foot_rotations, with_ankles_at
 from ..body.travel import shifted, steered, track
 from ..graph.building import LEAST_RUN
 from ..graph.layout import Transition, laid_out, transitions_of
-from ..graph.model import MotionGraph, in_space
+from ..graph.model import in_space
 from ..graph.search import Route
 from ..motion.clip import Clip
 from ..motion.filters import smooth, smoothstep
@@ -27,7 +27,7 @@ def legs_of(journey: Journey) -> tuple[Clip, tuple[Transition, ...]]:
     way = np.r_[0, np.cumsum(length(np.diff(track(legs), axis=0)) + 1e-9)] / graph.size
     legs = shifted(legs, in_space(_spread(np.array(journey.coasted), way)))
     legs = _rounded(legs, [stint.since for stint in journey.stints[1:]])
-    return _out_of_the_floor(legs, graph), transitions_of(graph, route)
+    return _out_of_the_floor(legs, journey), transitions_of(graph, route)
 
 
 def _spread(shifts: Array, way: Array) -> Array:
@@ -44,9 +44,13 @@ def _rounded(clip: Clip, seams: list[int]) -> Clip:
     return shifted(clip, smoothstep(3 * near)[:, None] * (smooth(path, _ROUNDING, clip.fps) - path))
 
 
-def _out_of_the_floor(clip: Clip, graph: MotionGraph) -> Clip:
-    """No foot lower than it ever is in the graph's clips. A blend of unlike poses can press it down."""
-    lowest = np.min([landmarks.feet(source)[..., 2].min(axis=(0, 1)) for source in graph.clips], axis=0)
+def _out_of_the_floor(clip: Clip, journey: Journey) -> Clip:
+    """No foot lower than it ever is in the clip that is playing. A blend of unlike poses can press it down."""
+    floors = np.array([landmarks.feet(source)[..., 2].min(axis=(0, 1)) for source in journey.graph.clips])
+    played, starts = np.array([(stint.clip, stint.since) for stint in journey.stints]).T
+    lowest = smooth(
+        np.repeat(floors[played], np.diff([*starts, len(clip)]), axis=0), _ROUNDING, clip.fps, keep_ends=False
+    )[:, None]
     feet = landmarks.feet(clip)
     depths = np.maximum(lowest - feet[..., 2], 0).max(axis=2)
     return with_ankles_at(clip, feet[:, :, 0] + depths[..., None] * UP, foot_rotations(clip)) if depths.any() else clip

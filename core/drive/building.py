@@ -15,13 +15,13 @@ from ..graph.candidates import FARTHEST, Candidates
 from ..graph.library import Poses, Tracks, prepared, survey
 from ..graph.model import AHEAD, MotionGraph
 from ..graph.settings import GraphSettings
-from ..loops.extending import extended
-from ..loops.finding import find_cycles
 from ..matching.distance import distance_matrix, search_skip
+from ..matching.pieces import Piece, chain
+from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.errors import MotionError
 from ..motion.progress import Progress, unwatched
-from ..motion.vectors import Array
+from ..motion.vectors import Array, length
 from .standing import held_stand
 
 _CHOICE_EVERY = 0.1  # seconds
@@ -29,8 +29,10 @@ _SECTION = 0.8  # seconds of a clip that offer one entry: less than most strides
 _SPEEDS = (0.15, 0.7, 1.4, 1.9, 3.0)  # m/s for a usual adult, between kinds of motion
 _TURNS = np.radians([-50, -15, 15, 50])  # a second, likewise
 _OF_A_KIND = 3  # transitions from one node
+_FARTHEST_BRIDGE = 0.6  # metres for a usual adult, to and from a clip that would be left out
 _LOOPS = (0.4, 2.0)  # seconds that a lone cycle may last
-_WHOLE = 0.92  # of a clip
+_CLOSED = 0.06  # seconds of its usual movement by which its ends may differ: a frame may be missing
+_SEAM = 0.15  # seconds
 
 
 def driving_graph(
@@ -45,7 +47,11 @@ def driving_graph(
         ready, rates = (*ready, stand), (*rates, stand.fps)
     poses, tracks = survey(ready, settings, lambda share: progress(0.3 + 0.2 * share))
     pairs = _entries(ready, poses, tracks, settings, lambda share: progress(0.5 + 0.3 * share))
-    nodes, edges = Web(ready, poses, tracks, pairs).cut(pairs.error < FARTHEST, exact=True, both_ways=False)
+    web, near = Web(ready, poses, tracks, pairs), pairs.error < FARTHEST
+    # A player who asks for a run wants one, however unlike the walk it is.
+    inside = np.isin(poses.clip, web.cut(near, both_ways=False)[0].clip)
+    bridges = (inside[pairs.leave] != inside[pairs.enter]) & (pairs.error < _FARTHEST_BRIDGE)
+    nodes, edges = web.cut(near | bridges, exact=True, both_ways=False)
     graph = MotionGraph(ready, rates, nodes, edges, FARTHEST, settings)
     if not (np.abs(nodes.velocity) > _SPEEDS[0] * graph.size).any():
         names = ", ".join(clip.name for clip in clips[:5]) + " and more" * (len(clips) > 5)
@@ -57,11 +63,11 @@ def driving_graph(
 
 def _with_room(clip: Clip) -> Clip:
     """A loop of one cycle, as games have them, repeated. A transition needs motion on both of its sides."""
-    if _LOOPS[0] < clip.duration < _LOOPS[1]:
-        cycle = find_cycles(clip)[0]
-        if cycle.period > _WHOLE * clip.duration and not cycle.warnings:
-            return extended(clip, 3 * cycle.period, lock=False, cycle=cycle)[0].clip
-    return clip
+    if not _LOOPS[0] < clip.duration < _LOOPS[1]:
+        return clip
+    turns = length(quat.difference(clip.rotations, np.roll(clip.rotations, -1, axis=0))).mean(axis=1)
+    is_loop = turns[-1] < _CLOSED * clip.fps * turns[:-1].mean()
+    return chain([Piece(clip, clip.times)] * 3, _SEAM).clip if is_loop else clip
 
 
 def _entries(

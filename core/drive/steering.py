@@ -24,6 +24,8 @@ _SUBSTEPS = 3
 _WALKS = (0.4, 1.9)  # m/s for a usual adult; above them is a jog
 _SPEED_STEP = 0.5  # likewise: between the speeds for which there is a table
 _NEAR_ENOUGH = 0.15  # of the wanted speed
+_URGENCIES = (1, 2, 4, 8)  # by which speed counts more, until it is worth the transitions that lead to it
+_REACHED = 0.3  # m/s by which a speed may be missed
 _JOLT = 1.0  # the cost of a transition that changes velocity by 1 m/s, so that a jog stops by way of a walk
 
 # What a second costs, in the units of `transition_costs`:
@@ -96,7 +98,6 @@ class Steering:
         graph, edges = self._graph, self._graph.edges
         misses = np.maximum(np.abs(self._speeds - pace) - _NEAR_ENOUGH * pace, 0)
         rates = _OFF_SPEED * misses if pace else _OFF_SPEED * self._stirring + self._strained
-        costs = self._transitions + self._seconds * (rates + self._backwards)[edges.target]
 
         every = np.arange(len(edges))[:, None]
         steering, left = self._steered(every, wrapped(np.arange(_SECTORS) * 2 * np.pi / _SECTORS))
@@ -104,9 +105,17 @@ class Steering:
         weights = (weights * self._patience[every, None]).astype(np.float32)
         shape = left.size, len(graph.nodes) * _SECTORS
         onward = csr_matrix((weights.ravel(), columns.ravel(), np.arange(0, weights.size + 1, 2)), shape)
-        own, values = (costs[:, None] + steering).astype(np.float32), np.zeros((len(graph.nodes), _SECTORS), np.float32)
-        for _ in range(_SWEEPS):
-            values = np.minimum.reduceat(own + (onward @ values.ravel()).reshape(own.shape), graph.first_edges[:-1])
+        known = self._paces[0 if self.can_stop else 1 : 3]  # those that it can keep up
+        fair = _OFF_SPEED * (np.abs(known - pace).min() + _REACHED)
+        for urgency in _URGENCIES:
+            costs = self._transitions + self._seconds * (urgency * rates + self._backwards)[edges.target]
+            own, values = (costs[:, None] + steering).astype(np.float32), np.zeros(shape[1], np.float32)
+            for _ in range(_SWEEPS):
+                choices = own + (onward @ values.ravel()).reshape(own.shape)
+                values = np.minimum.reduceat(choices, graph.first_edges[:-1])
+            best = choices[:, 0] == values[edges.source, 0]
+            if _in_the_end(rates, edges.source[best], edges.target[best]).max() < fair:
+                break
         return costs, values
 
     def _steered(self, edges: Array, errors: Array) -> tuple[Array, Array]:
@@ -132,6 +141,15 @@ def _lasting(graph: MotionGraph, nodes: Array) -> Array:
         if (kept == nodes).all():
             return kept
         nodes = kept
+
+
+def _in_the_end(rates: Array, sources: Array, targets: Array) -> Array:
+    """(nodes,): the mean of the rates in the round that each node leads into, by these edges."""
+    onward = np.arange(len(rates))
+    onward[sources] = targets
+    for _ in range(8):  # each looks twice as far
+        rates, onward = (rates + rates[onward]) / 2, onward[onward]
+    return rates[onward]
 
 
 def _sectors(nodes: Array, errors: Array) -> tuple[Array, Array]:

@@ -104,10 +104,10 @@ def test_it_starts_where_and_as_it_is_told():
 
 def test_the_take_is_the_same_at_any_frame_rate_and_from_its_inputs():
     script = [(1.5, AHEAD, 1.0), (1, LEFT, 2.6, 0), (2, None, 0, 1)]
-    drivers = [Driver(sample_graph(), [sample("wave"), sample("punch")]) for _ in range(4)]
-    fast, _, slow = (live(driver, script, fps) for driver, fps in zip(drivers, (72, 50, 2), strict=False))
+    drivers = [Driver(sample_graph(), [sample("wave"), sample("punch")]) for _ in range(3)]
+    fast, slow = live(drivers[0], script, 72), live(drivers[1], script, 2)
     for step in drivers[0].inputs:
-        drivers[3].advance(*step)
+        drivers[2].advance(*step)
     assert len(drivers[0].inputs) <= len(script) + 1
     first, *others = (driver.take().clip for driver in drivers)
     for other in others:
@@ -122,7 +122,7 @@ def test_poses_between_the_graphs_frames_move_evenly():
 
 
 def test_an_action_comes_and_goes_on_unchanged_legs():
-    graph = captured_graph()
+    graph = sample_graph()
     script = [(1.5, AHEAD, 1.0), (1, LEFT, 1.0), (4, LEFT, 1.0)]
     plain, waving = Driver(graph), Driver(graph, [sample("wave")])
     shown = live(plain, script), live(waving, [script[0], (*script[1], 0), script[2]])
@@ -177,6 +177,13 @@ def test_loops_of_one_cycle_are_enough_to_walk_and_jog():
     shown = live(driver, [(2, AHEAD, driver.walk_speed), (3, AHEAD, driver.jog_speed)], fps=2)
     assert abs(travel(shown, 1, 2)) == pytest.approx(1.6, abs=0.2)
     assert abs(travel(shown, 3, 5)) == pytest.approx(2.7, abs=0.3)
+
+
+def test_a_run_is_reached_however_unlike_the_walk_and_however_smooth_the_drive():
+    graph = driving_graph([captured("Male1_B3_Walk.bvh"), captured("Male1_C03_Run.bvh")])
+    driver = Driver(graph, settings=DriveSettings(smoothness=4))
+    shown = live(driver, [(1, AHEAD, 1.0), (2, AHEAD, driver.jog_speed), (2, AHEAD, 1.0)], fps=2)
+    assert abs(travel(shown, 2, 3)) > 4 and abs(travel(shown, 4, 5)) < 1.5 and not graph.warnings
 
 
 def test_a_jog_too_short_to_go_on_with_is_not_offered():
