@@ -11,7 +11,7 @@ from .numbers import finite_numbers
 from .parsed import check_tree
 from .text import error_at, quoted
 
-NOTES = ("ID", "ELEVATION", "ERROR", "VERSION")
+NOTES = ("ID", "ELEVATION", "ERROR", "METRE", "VERSION")
 """The channels of a pyramid file that hold a fixed number and no motion."""
 _CHANNEL = re.compile("|".join([r"[XYZ](POSITION|ROTATION|SCALE)", *NOTES]))
 _MOST_CHANNELS = 9 + len(NOTES)

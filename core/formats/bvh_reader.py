@@ -46,7 +46,9 @@ def read_bvh(path: Path, fill_gaps: bool) -> Parsed:
         skeleton = _skeleton(joints[first:stop], first, warnings)
         name = path.stem if len(roots) == 1 else f"{path.stem}.{len(clips) + 1}"
         clips.append(Clip(skeleton, rotations[:, first:stop], translations[:, first:stop], fps or _DEFAULT_FPS, name))
-    return Parsed(clips, [path], states_rate=fps is not None, warnings=warnings, notes=_notes(joints, rows))
+    notes = _notes(joints, rows)
+    unit = 1 / metre if (metre := notes[0].get("METRE", 0)) > 0 else None
+    return Parsed(clips, [path], unit, states_rate=fps is not None, warnings=warnings, notes=notes)
 
 
 def _header(path: Path, text: str) -> tuple[list[Joint], Heading]:

@@ -33,7 +33,7 @@ def write_pyramid(
     check_same(pyramid.skeleton, clip)
     clips = [as_written(reduce([clip], lv.joints, retarget).retarget(clip), path, settings) for lv in pyramid.levels]
     notes = [_notes(level, len(made.skeleton)) for level, made in zip(pyramid.levels, clips, strict=True)]
-    notes[0][0]["Version"] = VERSION
+    notes[0][0] |= {"Metre": 1 / (settings.out_scale or clip.skeleton.conventions.metres_per_unit), "Version": VERSION}
     write_texts({path: bvh_text(*clips, notes=notes)})
     return path
 

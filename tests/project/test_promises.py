@@ -15,8 +15,8 @@ import os, bpy, motion_overlay
 motion_overlay.register()
 for name in dir(ops := bpy.ops.motion_overlay):
     if "INTERNAL" not in getattr(ops, name).bl_options:
-        shown = [each.identifier for each in getattr(ops, name).get_rna_type().properties[1:] if not each.is_hidden]
-        print("operator", name, *sorted(shown), flush=True)
+        given = set(getattr(ops, name).get_rna_type().properties.keys()[1:]) - {"filter_glob", "check_existing"}
+        print("operator", name, *sorted(given), flush=True)
 os._exit(0)
 """
 

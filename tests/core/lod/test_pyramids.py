@@ -25,7 +25,7 @@ from motion_overlay.core import (
 from motion_overlay.core.lod.reduction import reduce
 from motion_overlay.core.lod.showing import LEVEL_VIDEOS
 from motion_overlay.core.overlay.comparisons import Performer
-from support import captured, peak_acceleration, positions_of, random_clip
+from support import captured, peak_acceleration, positions_of, random_clip, resized
 
 WALK, DRINK = sample("walk", 20)[:50], sample("drink", 10)
 
@@ -98,6 +98,12 @@ def test_the_file_survives_a_round_trip(tmp_path, writing):
         assert (found.elevation, found.error) == pytest.approx((level.elevation, level.error), abs=1e-5)
         made = reduce([WALK], level.joints).retarget(WALK)
         np.testing.assert_allclose(positions_of(clip, made.skeleton.names), made.positions, atol=1e-5)
+
+
+def test_a_small_character_keeps_its_size(tmp_path):
+    small = resized(WALK, 0.4)
+    _, reading = read_pyramid(write_pyramid(Pyramid.above(small.skeleton), small, tmp_path / "p.bvh"))
+    np.testing.assert_allclose(positions_of(reading.clip, small.skeleton.names), small.positions, atol=1e-5)
 
 
 @pytest.mark.parametrize("roots", [1, 2])
