@@ -84,6 +84,15 @@ def walker(scene, files):
     return walker
 
 
+@pytest.fixture
+def bare_walker(scene, files):
+    """One without actions or scenery, which is quicker to set going."""
+    walker = imported(files / "walk.bvh")
+    scene.motion_overlay_graph.add(action_of(walker), walker)
+    scene.motion_overlay_drive.scenery = False
+    return walker
+
+
 def hips_shown(armature):
     bpy.context.view_layer.update()
     return np.array(armature.matrix_world @ armature.pose.bones[0].head)
@@ -127,31 +136,28 @@ def test_enter_bakes_what_was_shown_and_it_can_be_made_again(scene, window, walk
     np.testing.assert_allclose(take_of(walker).clip.positions, clip.positions, atol=1e-4)
 
 
-def test_the_graph_is_built_again_only_if_its_clips_or_settings_change(scene, window, walker):
+def test_the_graph_is_built_again_only_if_its_clips_or_settings_change(scene, window, bare_walker):
     def graph():
         window.drive()
         window.send("ESC")
         return window.job._session._controls.driver.graph
 
-    scene.motion_overlay_drive.actions.clear()
-    scene.motion_overlay_drive.scenery = False
-    scene.motion_overlay_graph.clips.remove(0)
     first = graph()
     assert graph() is first
-    walker.scale = (1.1,) * 3
+    bare_walker.scale = (1.1,) * 3
     assert (larger := graph()) is not first
     scene.motion_overlay_graph.arms = 0.5
     assert graph() is not larger
 
 
-def test_a_change_of_frame_rate_keeps_the_takes_speed(scene, window, walker):
+def test_a_change_of_frame_rate_keeps_the_takes_speed(scene, window, bare_walker):
     window.drive()
     window.send("W")
     window.wait(1)
     scene.render.fps = 50
     window.wait(1, fps=25)
     window.bake()
-    assert np.ptp(action_of(walker).frame_range) == pytest.approx(100, abs=0.5)
+    assert np.ptp(action_of(bare_walker).frame_range) == pytest.approx(100, abs=0.5)
 
 
 @pytest.mark.parametrize("ending", ["esc", "disable"])
@@ -176,7 +182,8 @@ def test_any_other_ending_leaves_the_scene_as_it_was(scene, window, walker, endi
     window.area.header_text_set.assert_called_with(None)
 
 
-def test_keys_lead_where_the_view_looks_and_are_let_go_with_the_focus(window, walker):
+def test_keys_lead_where_the_view_looks_and_are_let_go_with_the_focus(scene, window, walker):
+    scene.motion_overlay_drive.scenery = False
     window.drive()
     window.send("MIDDLEMOUSE")
     window.send("MOUSEMOVE", "NOTHING", x=260)  # a quarter turn to the right
@@ -202,11 +209,9 @@ def test_deleting_the_character_ends_the_drive_with_a_reason(window, walker):
     assert bpy.data.objects.keys() == ["drink"] and not bpy.data.meshes
 
 
-@pytest.mark.parametrize(
-    ("script", "told"), [("", "needs the keyboard"), ("W", "not keys and seconds"), ("X=1", "X=1"), ("1=1", "key 1")]
-)
-def test_a_bad_script_is_refused_without_a_trace(walker, script, told):
+def test_a_bad_script_is_refused_without_a_trace(bare_walker):
     before = everything()
-    with pytest.raises(RuntimeError, match=told):
-        ops.drive(script=script)
-    assert everything() == before
+    for script, told in [("", "needs the keyboard"), ("W", "not keys and seconds"), ("X=1", "X=1"), ("1=1", "key 1")]:
+        with pytest.raises(RuntimeError, match=told):
+            ops.drive(script=script)
+        assert everything() == before

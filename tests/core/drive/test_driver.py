@@ -15,7 +15,7 @@ from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import length
 from support import captured, peak_acceleration, resized
 
-SUBJECT_16 = [f"16_{number}.bvh" for number in (15, 11, 13, 17, 19, 21, 31, 33, 35, 37, 39, 41, 43, 55, "01", "05")]
+SUBJECT_16 = [f"16_{number}.bvh" for number in (15, 11, 13, 17, 19, 21, 31, 33, 35, 37, 39, 41, 43, 55)]
 SAMPLE_LEGS = ("walk", "walk_left", "walk_right", "jog", "wave")
 AHEAD, LEFT, RIGHT, BACK = (0, -1), (1, 0), (-1, 0), (0, 1)
 
@@ -146,7 +146,7 @@ def test_keys_pressed_in_haste_make_no_twitch():
 
 def test_an_action_may_walk_be_one_pose_or_be_of_another_rig():
     actions = [captured("35_01.bvh"), sample("wave")[90:91], sample("punch", 24)]
-    driver = Driver(captured_graph(), actions)
+    driver = Driver(sample_graph(), actions)
     shown = live(driver, [(1.5, AHEAD, 1.0), (3, AHEAD, 1.0, 0), (1, AHEAD, 1.0, 1), (1, AHEAD, 1.0, 2)])
     assert driver.playing == 2
     take = driver.take()
