@@ -16,7 +16,7 @@ from ...core.graph.walking import Walk
 from ...core.motion.progress import Progress
 from ..bridge import Source, Take, read_take, write_action
 from ..bridge.ground import ground_pose
-from ..graph.building import _key, finished
+from ..graph.building import finished, graph_key
 from ..jobs import Steps, in_thread
 from ..recipes import Maker
 
@@ -42,7 +42,7 @@ def driver_of(
     clips, start, facing = [take.clip for take in takes], takes[0].worlds[0, :2, 3], facing_of(takes[0])
 
     def prepared(tell: Progress) -> Driver:
-        if (graph := _latest.get(key := _key(clips[:legs], building))) is None:
+        if (graph := _latest.get(key := graph_key(clips[:legs], building))) is None:
             _latest.clear()
             graph = _latest[key] = driving_graph(clips[:legs], building, lambda done: tell(0.2 + 0.4 * done))
         return Driver(

@@ -22,7 +22,7 @@ from .settings import panel_of
 _latest: dict[tuple[bytes, GraphSettings], MotionGraph] = {}
 
 
-def _key(clips: Sequence[Clip], settings: GraphSettings) -> tuple[bytes, GraphSettings]:
+def graph_key(clips: Sequence[Clip], settings: GraphSettings) -> tuple[bytes, GraphSettings]:
     """By content, so that an edited key is noticed, and undo does no harm."""
     digest = hashlib.sha256()
     for clip in clips:
@@ -34,7 +34,7 @@ def _key(clips: Sequence[Clip], settings: GraphSettings) -> tuple[bytes, GraphSe
 
 def remember(graph: MotionGraph, clips: Sequence[Clip]) -> None:
     _latest.clear()
-    _latest[_key(clips, graph.settings)] = graph
+    _latest[graph_key(clips, graph.settings)] = graph
 
 
 def graph_of(sources: list[Source], settings: GraphSettings) -> Steps[tuple[MotionGraph, list[Take]]]:
@@ -44,7 +44,7 @@ def graph_of(sources: list[Source], settings: GraphSettings) -> Steps[tuple[Moti
         takes.append(read_take(source))
         yield 0.2 * len(takes) / len(sources)
     clips = [take.clip for take in takes]
-    if (graph := _latest.get(_key(clips, settings))) is None:
+    if (graph := _latest.get(graph_key(clips, settings))) is None:
         graph = yield from in_thread(lambda tell: build_graph(clips, settings, lambda done: tell(0.2 + 0.8 * done)))
         remember(graph, clips)
     return graph, takes
