@@ -49,6 +49,14 @@ def _figures(crowd: Any) -> list[Any]:
     return list(held_by(modifier_of(crowd).node_group)[0].children)
 
 
+def _with_every_curve(crowd: Any) -> None:
+    """Figures mute the curves that never change. A plain character plays them all, as does all that is timed alone."""
+    for thing in (thing for figure in _figures(crowd) for thing in figure.objects if thing.type == "ARMATURE"):
+        action = thing.animation_data.action
+        for curve in (action.layers[0].strips[0].channelbags[0] if bpy.app.version >= (4, 4) else action).fcurves:
+            curve.mute = False
+
+
 def _as_plain_copies(scene: Any, crowd: Any) -> None:
     """In place of a crowd of one level, an armature and a mesh for each member. They share their data and actions."""
     from motion_overlay.overlay_addon.crowd.figures import copied
@@ -126,6 +134,8 @@ def rows() -> Iterator[Row]:
             keep_pyramid(walker, build_pyramid([clip], PyramidSettings(joints=10, levels=1)))
         fixed = {"chooser": "fixed", "level": int(name == "10 bones")}
         crowds[name] = _crowd(scene, walker, **({} if name == "levels" else fixed))
+        if name != "levels":
+            _with_every_curve(crowds[name])
         if name.endswith("bones"):
             _as_plain_copies(scene, crowds[name])
 

@@ -23,12 +23,12 @@ _DARTS = 30  # for each place that is wanted
 @dataclass(frozen=True, kw_only=True)
 class PlacingSettings(Settings):
     count: int = option("count", 100, "Members", "How many members the crowd has", low=1)
-    spacing: float = option("number", 2.0, "Spacing", "Metres between neighbours at the start", low=0.01)
+    spacing: float = option("number", 2.0, "Spacing (m)", "Metres between neighbours at the start", low=0.01)
     scatter: float = option("share", 0.5, "Scatter", "How far members stray from their rows", high=1)
     spread: float = option(
         "number",
         20.0,
-        "Spread",
+        "Spread (°)",
         "Degrees by which a member's heading may differ either way. Over 90, a curve is walked in both directions",
         high=180,
     )

@@ -8,15 +8,16 @@ from ..body.contacts import with_contacts_if_any
 from ..body.floor import floor_velocity
 from ..body.travel import carrier, moved, shifted, track
 from ..loops.baking import bake
+from ..loops.centring import centred
 from ..loops.extending import cycle_to_go_on_with
-from ..loops.finding import Cycle, find_cycles
-from ..loops.settings import CycleSettings, LoopSettings
+from ..loops.settings import LoopSettings
 from ..loops.steering import turn_wanted
 from ..matching.points import size_of
 from ..motion import quat
 from ..motion.clip import Clip
 from ..motion.progress import Progress, unwatched
-from ..motion.vectors import length
+from ..motion.vectors import Array, length
+from .anatomy import Skin
 from .automatic import build_pyramid
 from .choosing import ChooserSettings, Stage, stages
 from .morphing import morph
@@ -24,7 +25,8 @@ from .pyramid import Level, Pyramid
 from .reduction import Reduction, reduce
 from .settings import PyramidSettings
 
-_SAME_POSE = np.radians(1)
+_SAME_POSE = np.radians(4)
+_FOOT_RATE = 120.0  # frames a second: at 24, a sprinter's foot is down too briefly to be found
 _STANDS = 0.05  # metres a second, for a usual adult
 
 
@@ -61,40 +63,63 @@ def repertoire_of(
     retarget: str,
     settings: ChooserSettings,
     progress: Progress = unwatched,
+    *,
+    skin: Skin | None = None,
 ) -> Repertoire:
-    """Without a pyramid, levels are built to suit the stride."""
+    """Without a pyramid, levels are built to suit the stride and the skin."""
     stride = stride_of(clip, fps)
-    pyramid = pyramid or build_pyramid([stride.clip], PyramidSettings(retarget=retarget), progress)
-    reductions = [reduce([stride.clip], level.joints, retarget) for level in pyramid.levels]
+    pyramid = pyramid or build_pyramid([stride.clip], PyramidSettings(retarget=retarget), progress, skin=skin)
+    reductions = [reduce([stride.clip], level.joints, retarget, skin) for level in pyramid.levels]
     errors = [float(reduction.errors(stride.clip).max()) for reduction in reductions]
     levels = [replace(level, error=error) for level, error in zip(pyramid.levels, errors, strict=True)]
     return Repertoire(stride, levels, reductions, stages(len(levels), settings))
 
 
 def stride_of(clip: Clip, fps: float) -> Stride:
-    """The whole of a clip that is a loop, or else its best cycle, straightened and retimed to whole frames."""
+    """A loop as it was keyed, or else a clip's best cycle, straightened and closed. In whole frames."""
     if len(clip) < 3:
         pose = replace(clip.sample(np.full(2, clip.start)), fps=fps, start=0.0)
         return Stride(shifted(pose, -track(pose)[0]), 0.0)
-    clip = with_contacts_if_any(clip)
-    cycle = _cycle(clip)
-    travel = "straight" if turn_wanted(cycle, "auto") else "auto"
-    made = bake(clip, cycle, LoopSettings(travel=travel, place="origin"), fps)
-
-    path = track(made.clip)
+    loop, warnings = _loop(with_contacts_if_any(clip), fps)
+    path = track(loop)
     steady = np.linspace(0, path[-1] - path[0], len(path))
-    still = shifted(made.clip, -steady)
+    still = _closed(shifted(loop, -steady))
     velocity = steady[-1] / still.duration
-    if length(velocity) < _STANDS * size_of(clip):
-        velocity = -floor_velocity(still) if still.skeleton.roles else 0 * velocity
+    if length(velocity) < _STANDS * size_of(loop):
+        velocity = _treadmill_velocity(still)
     if velocity.any():
         course = np.arctan2(velocity[0], -velocity[1])
-        still = moved(still, carrier(made.clip), quat.about("Z", -course), np.zeros(3), np.zeros(3))
-    return Stride(still, float(length(velocity)), made.warnings)
+        still = moved(still, carrier(loop), quat.about("Z", -course), np.zeros(3), np.zeros(3))
+    return Stride(still, float(length(velocity)), warnings)
 
 
-def _cycle(clip: Clip) -> Cycle:
-    gaps = quat.angle(quat.multiply(clip.rotations[0], quat.inverse(clip.rotations[-1])))
-    if gaps.max() < _SAME_POSE:
-        return find_cycles(clip, CycleSettings(range=(clip.start, float(clip.times[-1]))))[0]
-    return cycle_to_go_on_with(clip)
+def _loop(clip: Clip, fps: float) -> tuple[Clip, tuple[str, ...]]:
+    """From the origin, facing -Y, with any warnings."""
+    if quat.angle(_gaps(clip)).max() < _SAME_POSE:
+        times = np.linspace(clip.start, clip.times[-1], max(2, round(clip.duration * fps)) + 1)
+        return centred(replace(clip.sample(times), fps=fps, start=0.0), turns=False), ()
+    cycle = cycle_to_go_on_with(clip)
+    travel = "straight" if turn_wanted(cycle, "auto") else "auto"
+    made = bake(clip, cycle, LoopSettings(travel=travel, place="origin"), fps)
+    return made.clip, made.warnings
+
+
+def _gaps(clip: Clip) -> Array:
+    """(joints, 4): the turns from the last pose back to the first."""
+    return quat.multiply(clip.rotations[0], quat.inverse(clip.rotations[-1]))
+
+
+def _closed(clip: Clip) -> Clip:
+    """With what little its ends differ spread over all its frames."""
+    shares = np.linspace(0, 1, len(clip))[:, None]
+    turns = quat.slerp(quat.IDENTITY, _gaps(clip), shares)
+    moves = shares[..., None] * (clip.translations[0] - clip.translations[-1])
+    return replace(clip, rotations=quat.multiply(turns, clip.rotations), translations=clip.translations + moves)
+
+
+def _treadmill_velocity(clip: Clip) -> Array:
+    """Of a body that walks on the spot, as its feet show it."""
+    if not clip.skeleton.roles:
+        return np.zeros(3)
+    times = clip.start + np.arange(round(clip.duration * _FOOT_RATE) + 1) / _FOOT_RATE
+    return -floor_velocity(replace(clip.sample(times), fps=_FOOT_RATE, contacts=None))

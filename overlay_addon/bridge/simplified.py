@@ -13,12 +13,14 @@ from ...core import Clip
 from ...core.lod.reduction import Reduction
 from ...core.motion import quat
 from ...core.motion.vectors import Array
-from .curves import curves_of, keys_of, slots_of
+from .curves import assign, curves_of, keys_of, slots_of
 from .reading import Take
 from .rig import metres_per_blender_unit, rotation_and_scale
 from .skinning import meshes_on
 from .stored import rig_note, store_bone_map, store_rig_note, stored_bone_map
 from .writing import write_action
+
+_STILL = 1e-6
 
 
 def simplified_copy(take: Take, reduction: Reduction, name: str, collection: Any, extra: Sequence[Any] = ()) -> Any:
@@ -62,12 +64,18 @@ def simplified_action(armature: Any, clip: Clip, first_frame: float) -> Any:
     )
 
 
-def repeating(action: Any) -> Any:
-    """The action, now playing on for ever where it is. Its last pose must be its first."""
+def repeat(armature: Any, action: Any) -> None:
+    """Play the action on for ever where it is. Its last pose must be its first.
+
+    Blender pays for every curve in every frame, so those that never change are muted, and left to the pose.
+    """
     for curve in curves_of(action, slots_of(action)[0]):
-        if len(curve.keyframe_points) > 1:
+        values = keys_of(curve)[:, 1]
+        if np.ptp(values) > _STILL:
             curve.modifiers.new("CYCLES")
-    return action
+        else:
+            armature.path_resolve(curve.data_path)[curve.array_index], curve.mute = values[0], True
+    assign(armature, action)
 
 
 def delayed(action: Any, frames: float) -> Any:

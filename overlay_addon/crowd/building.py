@@ -56,8 +56,8 @@ def build(crowd: Any, scene: Any) -> Steps[None]:
     warnings += ["The baked levels no longer fit, so they were freed."] * bool(table_of(crowd))
     _fit(crowd, points_mesh(crowd.name, len(places), attributes), tree)
     figures = [_figures(kind, count) for kind, count in zip(kinds, counts, strict=True)]
-    stored.summary = "\n".join([f"{len(places):,} members, {sizes.sum()} figures", *figures])
-    stored.warnings, stored.made_from = "\n".join([*warnings, *places.warnings]), stored.digest()
+    stored.summary = "\n".join([f"{_counted(len(places), 'member')}, {_counted(sizes.sum(), 'figure')}", *figures])
+    stored.warnings, stored.made_from = "\n".join([*warnings, *places.warnings]), stored.digest(scene)
 
 
 def remove(crowd: Any) -> None:
@@ -142,6 +142,10 @@ def _fit(crowd: Any, members: Any, tree: Any) -> None:
     members.name = tree.name = crowd.name
     if crowd.motion_overlay_crowd.arrangement != "grid":  # its places were taken in the world
         crowd.matrix_world = Matrix()
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" + "s" * int(count != 1)
 
 
 def _figures(kind: Kind, count: int) -> str:

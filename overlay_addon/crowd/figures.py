@@ -14,16 +14,18 @@ from ...core.lod.striding import Repertoire, repertoire_of
 from ...core.motion.vectors import Array, length
 from ..bridge import Take, assign, find_source, note_of, read_take, scene_fps
 from ..bridge.rig import metres_per_blender_unit
-from ..bridge.simplified import delayed, repeating, scratch_scene, simplified_action, simplified_copy, world_vertices
+from ..bridge.simplified import delayed, repeat, scratch_scene, simplified_action, simplified_copy, world_vertices
 from ..bridge.skinning import bind, meshes_on
 from ..bridge.source import check_in_scene
 from ..jobs import Steps, in_thread
+from ..lod.skin import skin_of
 from ..lod.stored import pyramid_of
 from ..properties import values_of
 from ..stage import scenery
 from ..stage.mannequin import mannequin
 from ..stage.staging import WOOD, helpers_of
 from .nodes import MARK
+from .revealing import rendered
 from .settings import CharacterSettings
 
 _COLOURS = (WOOD, (0.16, 0.36, 0.7), (0.7, 0.14, 0.12), (0.22, 0.52, 0.22), (0.75, 0.72, 0.62))
@@ -53,7 +55,9 @@ def kind_of(entry: Any) -> Steps[Kind]:
     check_in_scene(source.armature)
     take, settings = read_take(source), CharacterSettings(**values_of(entry, CharacterSettings))
     pyramid = pyramid_of(source.armature, take.clip.skeleton)
-    work = partial(repertoire_of, take.clip, scene_fps(), pyramid, settings.retarget, settings)
+    with rendered(source.armature):
+        skin = skin_of(take, bpy.context.scene)
+    work = partial(repertoire_of, take.clip, scene_fps(), pyramid, settings.retarget, settings, skin=skin)
     return Kind(take, settings, (yield from in_thread(work)))
 
 
@@ -63,15 +67,15 @@ def add_figures(library: Any, kind: Kind, number: int, phases: int) -> Steps[Kin
     Returns the kind with its levels' errors as measured on its skin, which may reach far beyond its joints.
     """
     shown, levels, period = kind.repertoire.stages, list(kind.repertoire.levels), len(kind.repertoire.stride.clip) - 1
-    with _mannequin_if_bare(kind.take, _COLOURS[number % len(_COLOURS)]) as extra:
+    with rendered(kind.take.rig.armature), _mannequin_if_bare(kind.take, _COLOURS[number % len(_COLOURS)]) as extra:
         for index, stage in enumerate(shown):
             name = f"{kind.name} L{stage.level + stage.share:.3g}"
             first = _new_figure(library, name)
             reduction, clip = kind.repertoire.on(stage)
             armature = simplified_copy(kind.take, reduction, name, first, extra)
-            action = repeating(simplified_action(armature, clip, 0))
+            action = simplified_action(armature, clip, 0)
             action.name = f".{name}"  # the dot keeps it out of every list of actions
-            assign(armature, action)
+            repeat(armature, action)
             if index == 0:
                 finest = _skins(first, period)
             elif not stage.share and (error := _farthest(finest, _skins(first, period))) is not None:

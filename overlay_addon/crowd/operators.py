@@ -1,7 +1,5 @@
 """Making, changing, baking and removing crowds."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -18,6 +16,7 @@ from ..pickers import name_property
 from ..properties import with_options
 from . import baking
 from .building import build, remove
+from .revealing import changed
 from .settings import ARRANGEMENTS, VERSION, CharacterSettings, crowd_to_change
 
 _TARGETS = {"curve": "curve", "surface": "mesh", "vertices": "mesh", "objects": "places"}
@@ -49,7 +48,7 @@ class _OnCrowd(Operator):
 
 
 class _FromCharacters(Operator):
-    action: name_property("Action", "The name of an action. What the selected armatures play, unless given")
+    source: name_property("Action", "The name of an action. What the selected armatures play, unless given")
     armature: name_property("Armature", "The name of the armature that plays it")
 
 
@@ -68,7 +67,7 @@ class _Building(Job):
 
     def rebuild(self, crowd: Any, context: Any) -> Steps[None]:
         stored = crowd.motion_overlay_crowd
-        with _changed(self._given(stored)):
+        with changed(self._given(stored), keep=True):
             yield from build(crowd, context.scene)
         self.tell(f"{crowd.name}: {stored.summary.splitlines()[0]}", stored.warnings.splitlines())
 
@@ -85,27 +84,13 @@ class _Building(Job):
         return [*given, (stored, field, named("collections" if field == "places" else "objects", self.target))]
 
 
-@contextmanager
-def _changed(changes: list[tuple[Any, str, Any]]) -> Iterator[None]:
-    """Set these properties, and set them back on a failure."""
-    before = [(holder, name, getattr(holder, name)) for holder, name, _ in changes]
-    try:
-        for change in changes:
-            setattr(*change)
-        yield
-    except BaseException:
-        for change in before:
-            setattr(*change)
-        raise
-
-
 class MakeCrowd(_FromCharacters, _Building):
     bl_idname = "motion_overlay.make_crowd"
     bl_label = "New Crowd"
     bl_description = "Make a crowd of the selected characters, each repeating the action that it plays"
 
     def steps(self, context: Any) -> Steps[None]:
-        sources = _sources(context, self.action, self.armature)
+        sources = _sources(context, self.source, self.armature)
         crowd: Any = bpy.data.objects.new("Crowd", bpy.data.meshes.new("Crowd"))
         crowd.location, crowd.motion_overlay_crowd.version = context.scene.cursor.location, VERSION
         for source in sources:
@@ -139,8 +124,8 @@ class AddCharacter(_OnCrowd, _FromCharacters):
 
     def run(self, context: Any) -> None:
         stored = crowd_to_change(context, self.crowd).motion_overlay_crowd
-        if self.action or self.armature or selected_armatures(context):
-            for source in _sources(context, self.action, self.armature):
+        if self.source or self.armature or selected_armatures(context):
+            for source in _sources(context, self.source, self.armature):
                 stored.add(source)
         else:
             stored.characters.add()

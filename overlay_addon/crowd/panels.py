@@ -61,7 +61,7 @@ class CrowdPanel(Panel):
         button = layout.row()
         button.scale_y = 1.5
         button.operator(UpdateCrowd.bl_idname, icon="FILE_REFRESH")
-        hints = ["Settings have changed: press Update Crowd"] * (stored.made_from != stored.digest())
+        hints = ["Settings have changed: press Update Crowd"] * (stored.made_from != stored.digest(context.scene))
         hints += ["Levels follow the scene's camera, and it has none"] * (not context.scene.camera)
         paragraphs(layout, context, hints, "INFO")
         row = layout.row(align=True)

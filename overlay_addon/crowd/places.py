@@ -16,13 +16,13 @@ from ..bridge.rig import metres_per_blender_unit
 from ..bridge.simplified import world_vertices
 from ..bridge.source import is_in_scene
 from ..jobs import Steps, in_thread
+from .revealing import evaluated
 
 _Z_FOR_Y = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
 
 
 def placement(stored: Any, settings: PlacingSettings, distance: float) -> Steps[Placement]:
     """In metres, in the world; a grid is about the origin. The fastest member will walk for `distance`."""
-    bpy.context.view_layer.update()
     match stored.arrangement:
         case "curve":
             return along_curve(_line(_picked(stored.curve, "CURVE")), settings)
@@ -38,7 +38,10 @@ def placement(stored: Any, settings: PlacingSettings, distance: float) -> Steps[
         case "objects":
             if not stored.places:
                 raise MotionError("Pick the collection whose objects the members are to stand at.")
-            worlds = [thing.matrix_world for thing in stored.places.all_objects if thing != stored.id_data]
+            if not (marks := [thing for thing in stored.places.all_objects if thing != stored.id_data]):
+                raise MotionError(f"The collection {stored.places.name} has no objects to stand at.")
+            with evaluated(marks):
+                worlds = [thing.matrix_world.copy() for thing in marks]
             points = np.array([world.translation for world in worlds]) * metres_per_blender_unit()
             headings = np.array([ground_pose(world)[1] for world in worlds])
             return at_places(points, headings, replace(settings, spread=0.0))
@@ -57,9 +60,11 @@ def _picked(thing: Any, kind: str) -> Any:
 
 def _line(curve: Any) -> Array:
     """(points, 3): its plan, with the heights that a copy laid on its side shows."""
-    plan, side = curve_points(curve), bpy.data.objects.new(curve.name, curve.data)
+    with evaluated([curve]):
+        plan, world = curve_points(curve), curve.matrix_world.copy()
+    side = bpy.data.objects.new(curve.name, curve.data)
     try:
-        side.matrix_world = _Z_FOR_Y @ curve.matrix_world
+        side.matrix_world = _Z_FOR_Y @ world
         return np.column_stack([plan, curve_points(side)[:, 1]])
     finally:
         bpy.data.objects.remove(side)
@@ -67,11 +72,12 @@ def _line(curve: Any) -> Array:
 
 def _triangles(thing: Any) -> tuple[Array, Array]:
     """With its modifiers: (vertices, 3) places, and (triangles, 3) indices of them."""
-    depsgraph = bpy.context.evaluated_depsgraph_get()
-    mesh = thing.evaluated_get(depsgraph).data
-    corners = np.empty(3 * len(mesh.loop_triangles), np.int32)
-    mesh.loop_triangles.foreach_get("vertices", corners)
-    return world_vertices(thing, depsgraph) * metres_per_blender_unit(), corners.reshape(-1, 3)
+    with evaluated([thing]):
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        mesh = thing.evaluated_get(depsgraph).data
+        corners = np.empty(3 * len(mesh.loop_triangles), np.int32)
+        mesh.loop_triangles.foreach_get("vertices", corners)
+        return world_vertices(thing, depsgraph) * metres_per_blender_unit(), corners.reshape(-1, 3)
 
 
 def _heights(vertices: Array, triangles: Array) -> Any:

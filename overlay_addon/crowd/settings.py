@@ -33,7 +33,7 @@ class CharacterSettings(ChooserSettings):
         "choice", "ik", "Retarget", "How the motion makes up for removed joints", choices=RETARGETERS
     )
     share: float = option("number", 1.0, "Share", "How common this character is, beside the others")
-    speed: float | None = option("number", None, "Speed", "Metres a second over the ground", high=1000)
+    speed: float | None = option("number", None, "Speed (m/s)", "Metres a second over the ground", high=1000)
 
 
 @with_options(CharacterSettings)
@@ -78,15 +78,16 @@ class CrowdSettings(bpy.types.PropertyGroup):
     def chosen_entry(self) -> Any:
         return self.characters[self.index] if 0 <= self.index < len(self.characters) else None
 
-    def digest(self) -> str:
-        """Differs from `made_from` once a setting has changed."""
+    def digest(self, scene: Any) -> str:
+        """Differs from `made_from` once a setting has changed, or the frames that routes over a surface must last."""
 
         def plain(holder: Any, names: list[str]) -> list[Any]:
             return [getattr(value := getattr(holder, name), "name", value) for name in names]
 
         own = ["arrangement", "curve", "mesh", "places", *(entry.name for entry in fields(PlacingSettings))]
         theirs = ["action", "action_armature", *(entry.name for entry in fields(CharacterSettings))]
-        return repr([plain(self, own), *(plain(entry, theirs) for entry in self.characters)])
+        frames = [scene.frame_start, scene.frame_end] if self.arrangement == "surface" else []
+        return repr([plain(self, own) + frames, *(plain(entry, theirs) for entry in self.characters)])
 
 
 def is_crowd(thing: Any) -> bool:

@@ -4,11 +4,13 @@ import sys
 import numpy as np
 import pytest
 
-from scenes import bpy, character, everything, go_to, imported, ops, take_of  # isort: skip
+from scenes import action_of, bpy, character, curves, everything, go_to, imported, ops, take_of  # isort: skip
 
 from motion_overlay.core import sample, write
 from motion_overlay.core.lod.pyramid import Level, Pyramid
+from motion_overlay.core.lod.striding import stride_of
 from motion_overlay.core.motion import quat
+from motion_overlay.overlay_addon.bridge.curves import keys_of
 from motion_overlay.overlay_addon.bridge.simplified import world_vertices
 from motion_overlay.overlay_addon.bridge.skinning import bind
 from motion_overlay.overlay_addon.crowd.baking import member_values
@@ -40,8 +42,8 @@ def with_skin(armature):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crowds")
-    for name in ("walk", "wave"):
-        write(sample(name, 24)[:40], folder / f"{name}.bvh")
+    write(stride_of(sample("walk", 24)[:40], 24).clip, folder / "walk.bvh")  # a loop is the quickest to clone
+    write(sample("wave", 24)[:40], folder / "wave.bvh")
     return folder
 
 
@@ -137,7 +139,8 @@ def test_the_screen_chooser_holds_the_skin_and_its_props_within_its_pixels(walke
     pixel = 36 / 200 / 1920
     while member_values(crowd, "stage")[0] == 0:
         camera.location.y *= 1.05
-    error = over(range(30), lambda: np.linalg.norm(shown(crowd)[0][1] - shown(full)[0][1], axis=1).max())
+    skins = over(range(30), lambda: [np.vstack([skin for _, skin in shown(each)]) for each in (crowd, full)])
+    error = np.linalg.norm(np.diff(skins, axis=1), axis=-1)
     assert 3.7 < error.max() / (pixel * camera.location.y) <= 4
 
 
@@ -194,8 +197,10 @@ def test_each_kind_has_its_own_share_chooser_and_retargeter(walker, folder, came
 
 
 def test_members_go_round_a_curve_at_its_height_facing_along_it(walker):
-    bpy.ops.curve.primitive_bezier_circle_add(radius=5, location=(20, 0, 3))
-    crowd = made(armature="walk", arrangement="curve", target=bpy.context.object.name)
+    bpy.ops.curve.primitive_bezier_circle_add(radius=5)
+    circle = bpy.context.object
+    circle.hide_viewport, circle.location = True, (20, 0, 3)
+    crowd = made(armature="walk", arrangement="curve", target=circle.name)
     path = over(range(0, 600, 4), lambda: np.column_stack([places(crowd), member_values(crowd, "heading")]))
     np.testing.assert_allclose(np.linalg.norm(path[..., :3] - (20, 0, 3), axis=-1), 5, atol=0.02)
     steps = path[2:, :, :3] - path[:-2, :, :3]
@@ -210,17 +215,32 @@ def test_members_stay_on_a_sloping_surface(walker, scene):
     path = over(range(1, 501, 20), lambda: places(crowd))
     assert np.abs(path[..., :2]).max() < 6
     np.testing.assert_allclose(path[..., 2], 2 + np.tan(0.1) * path[..., 0], atol=1e-3)
+    stored = crowd.motion_overlay_crowd
+    assert stored.digest(scene) == stored.made_from
+    scene.frame_end = 600
+    assert stored.digest(scene) != stored.made_from
 
 
-def test_members_stand_at_chosen_places(walker, scene):
+def test_members_stand_at_chosen_places_even_hidden_ones(walker, scene):
     bpy.ops.mesh.primitive_plane_add(location=(5, 0, 1))
     plane, scene.cursor.location = bpy.context.object, (9, 9, 9)
-    crowd = made(armature="walk", arrangement="vertices", target="Plane")
-    np.testing.assert_allclose(places(crowd), places(plane), atol=1e-5)
+    corners, plane.hide_viewport, plane.location.z = places(plane), True, 2
+    crowd = made(source="walk", arrangement="vertices", target="Plane")
+    np.testing.assert_allclose(places(crowd) - corners, [(0, 0, 1)] * 4, atol=1e-5)
     bpy.data.collections.new("Marks").objects.link(plane)
     plane.rotation_euler.z = 1
     ops.update_crowd(arrangement="objects", target="Marks")
-    np.testing.assert_allclose([*places(crowd)[0], *member_values(crowd, "heading")], [5, 0, 1, 1], atol=1e-5)
+    np.testing.assert_allclose([*places(crowd)[0], *member_values(crowd, "heading")], [5, 0, 2, 1], atol=1e-5)
+    assert plane.hide_viewport and not scene.collection.children
+
+
+def test_a_character_hidden_from_renders_keeps_its_skin_and_only_moving_curves_play(walker):
+    walker.hide_render = walker.children[0].hide_render = True
+    crowd = made(count=1)
+    rig, skin = sorted(held_by(modifier_of(crowd).node_group)[0].all_objects, key=lambda thing: thing.type)
+    assert len(skin.data.vertices) == len(walker.data.bones) and not skin.hide_render
+    assert walker.children[0].hide_render
+    assert min(np.ptp(keys_of(curve)[:, 1]) for curve in curves(action_of(rig))) > 0
 
 
 def test_a_bake_is_what_playback_chose_in_any_order_until_it_is_freed(walker, camera, scene):
@@ -324,10 +344,11 @@ def test_refusals_say_why_and_change_nothing(walker, scene):
     refused(ops.update_crowd, "walk is not a crowd", crowd="walk")
     refused(ops.update_crowd, "Pick the curve", arrangement="curve", count=7)
     refused(ops.update_crowd, "walk is not a mesh", arrangement="surface", target="walk")
+    refused(ops.update_crowd, "no objects", arrangement="objects", target=bpy.data.collections.new("Marks").name)
     refused(ops.update_crowd, "takes no target", target="walk")
     refused(ops.update_crowd, "share of 0", share=0)
     refused(ops.update_crowd, "fewer Phases", count=300, phases=256, chooser="screen", morph=True)
-    assert stored.digest() == stored.made_from
+    assert stored.digest(scene) == stored.made_from
     refused(ops.make_crowd, "Crowd is not an armature", armature="Crowd")
     refused(ops.bake_crowd, "camera")
     refused(ops.free_crowd, "not baked")

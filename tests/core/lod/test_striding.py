@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,33 @@ def test_a_loop_on_the_spot_is_kept_whole_and_its_speed_read_from_its_feet():
     again = stride_of(first.clip, 30)
     assert (len(again.clip), again.speed) == (len(first.clip), pytest.approx(first.speed, rel=0.02))
     assert_can_be_carried(again)
+
+
+def test_a_keyed_loop_is_not_smoothed_or_blamed_and_a_sprint_at_a_low_rate_travels():
+    jog = stride_of(sample("jog", 48)[:50], 48)
+    times = np.linspace(0, jog.clip.duration, 6)
+    sprint = replace(jog.clip.sample(times), fps=24, contacts=None)
+    stride = stride_of(sprint, 24)
+    np.testing.assert_allclose(stride.clip.rotations[:, 1:], sprint.rotations[:, 1:], atol=1e-6)
+    assert stride.speed == pytest.approx(jog.speed * jog.clip.duration / sprint.duration, rel=0.2)
+    assert not stride.warnings
+
+
+def test_a_loop_whose_ends_nearly_meet_is_closed_without_a_jump():
+    loop = stride_of(sample("walk", 24)[:40], 24).clip
+    rotations, arm = np.array(loop.rotations), loop.skeleton.index("LeftArm")
+    rotations[:, arm] = quat.multiply(quat.about("X", np.linspace(0, 0.05, len(loop))), rotations[:, arm])
+    stride = stride_of(replace(loop, rotations=rotations), 24)
+    np.testing.assert_allclose(stride.clip.rotations[:, arm], loop.rotations[:, arm], atol=1e-6)
+
+
+def test_automatic_levels_spare_the_joint_that_swings_a_long_prop():
+    walk = sample("walk", 24)[:40]
+    skin = {walk.skeleton.index("LeftHand"): np.array([[0, -30.0, 0]])}
+    repertoire = repertoire_of(walk, 24, None, "none", ChooserSettings(), skin=skin)
+    assert all(reduction.skin is skin for reduction in repertoire.reductions)
+    assert walk.skeleton.index("LeftForeArm") in repertoire.levels[-1].joints
+    assert walk.skeleton.index("RightForeArm") not in repertoire.levels[-1].joints
 
 
 @pytest.mark.parametrize("frames", [1, 2, 90])
