@@ -5,12 +5,18 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...core import MotionError
 from ...core.motion.vectors import Array
-from .rig import metres_per_blender_unit
+from .rig import metres_per_blender_unit, placement
 
 _POINTS_A_SPAN = 24
+
+
+def world_of(thing: Any) -> Any:
+    """Blender does not keep the `matrix_world` of a disabled object up to date."""
+    return Matrix(placement(thing).tolist())
 
 
 def ground_pose(matrix: Any) -> tuple[list[float], float]:
@@ -20,7 +26,7 @@ def ground_pose(matrix: Any) -> tuple[list[float], float]:
 
 
 def curve_points(thing: Any) -> Array:
-    """(points, 2): the centre line of a curve object's first spline. One that is cyclic ends where it starts."""
+    """(points, 3): the centre line of a curve object's first spline. One that is cyclic ends where it starts."""
     if thing.type != "CURVE":
         raise MotionError(f"{thing.name} is not a curve.")
     if not thing.data.splines:
@@ -35,9 +41,10 @@ def curve_points(thing: Any) -> Array:
             curve.splines.remove(spline)
         curve.dimensions, curve.bevel_mode, curve.bevel_depth, curve.extrude, curve.offset = "3D", "ROUND", 0, 0, 0
         curve.splines[0].resolution_u = _POINTS_A_SPAN
-        points = [(thing.matrix_world @ vertex.co)[:2] for vertex in plain.to_mesh().vertices]
+        world = world_of(thing)
+        points = [(world @ vertex.co)[:] for vertex in plain.to_mesh().vertices]
         points += points[:1] * curve.splines[0].use_cyclic_u
     finally:
         plain.to_mesh_clear()
         bpy.data.batch_remove([plain, curve])
-    return np.reshape(points, (-1, 2)) * metres_per_blender_unit()
+    return np.reshape(points, (-1, 3)) * metres_per_blender_unit()

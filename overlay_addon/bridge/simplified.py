@@ -54,6 +54,12 @@ def simplified_copy(take: Take, reduction: Reduction, name: str, collection: Any
     return armature
 
 
+def copy_warnings(take: Take) -> list[str]:
+    sizes = np.linalg.svd(take.worlds[0, :3, :3], compute_uv=False)
+    uneven = f"{take.rig.armature.name} is scaled unevenly, and its copy is not. Apply its scale first."
+    return [uneven] * bool(sizes.max() > 1.01 * sizes.min())
+
+
 def simplified_action(armature: Any, clip: Clip, first_frame: float) -> Any:
     """A new action, not assigned, that plays a level's clip on its simplified copy."""
     rest = Take.at_rest(armature, first_frame)
@@ -242,8 +248,11 @@ def _merge_weights(thing: Any, take: Take, reduction: Reduction, flesh: Array, c
     weights *= counts
     weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
 
-    changes = np.linalg.pinv(np.array(within)) @ (flesh - np.eye(4)) @ np.array(within)
-    changes = (weights @ changes[:, :3].reshape(len(names), 12)).reshape(-1, 3, 4)
+    # A vertex that two survivors share must come out right once they are posed, so blend in the frozen pose.
+    to_mesh, owners = np.linalg.pinv(np.array(within)), np.array(reduction.joints)[reduction.owners]
+    turns = quat.to_matrix(quat.multiply(reduction.frozen.world_rotations[0, owners], take.rig.turn))
+    changes = np.einsum("vj,jab->vab", weights, turns @ ((flesh - np.eye(4)) @ np.array(within))[:, :3])
+    changes = to_mesh[:3, :3] @ np.linalg.pinv(np.einsum("vj,jab->vab", weights, turns), 0.1) @ changes
     for points in [mesh.vertices, *(key.data for key in (mesh.shape_keys.key_blocks if mesh.shape_keys else []))]:
         places = coordinates(points)
         places += np.einsum("vij,vj->vi", changes[..., :3], places) + changes[..., 3]

@@ -12,6 +12,7 @@ from ...core.lod.placing import Placement, PlacingSettings, cast
 from ...core.motion.vectors import Array
 from ..bridge import scene_fps
 from ..bridge.rig import metres_per_blender_unit
+from ..bridge.simplified import copy_warnings
 from ..jobs import Steps
 from ..properties import values_of
 from .figures import Kind, add_figures, kind_of
@@ -53,6 +54,7 @@ def build(crowd: Any, scene: Any) -> Steps[None]:
     tree = crowd_tree(crowd.name, library, routes, max(len(kind.repertoire.stages) for kind in kinds) - 1)
 
     warnings = [f"{kind.name}: {line}" for kind in kinds for line in kind.repertoire.stride.warnings]
+    warnings += [line for kind in kinds for line in copy_warnings(kind.take)]
     warnings += ["The baked levels no longer fit, so they were freed."] * bool(table_of(crowd))
     _fit(crowd, points_mesh(crowd.name, len(places), attributes), tree)
     figures = [_figures(kind, count) for kind, count in zip(kinds, counts, strict=True)]

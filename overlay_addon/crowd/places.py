@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 from mathutils.bvhtree import BVHTree
 
 from ...core import MotionError
@@ -18,14 +17,13 @@ from ..bridge.source import is_in_scene
 from ..jobs import Steps, in_thread
 from .revealing import evaluated
 
-_Z_FOR_Y = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
-
 
 def placement(stored: Any, settings: PlacingSettings, distance: float) -> Steps[Placement]:
     """In metres, in the world; a grid is about the origin. The fastest member will walk for `distance`."""
     match stored.arrangement:
         case "curve":
-            return along_curve(_line(_picked(stored.curve, "CURVE")), settings)
+            with evaluated([curve := _picked(stored.curve, "CURVE")]):
+                return along_curve(curve_points(curve), settings)
         case "surface":
             vertices, triangles = _triangles(_picked(stored.mesh, "MESH"))
             heights = _heights(vertices, triangles)
@@ -56,18 +54,6 @@ def _picked(thing: Any, kind: str) -> Any:
     if not is_in_scene(thing):
         raise MotionError(f"{thing.name} is not in this scene. Pick another {kind.lower()}.")
     return thing
-
-
-def _line(curve: Any) -> Array:
-    """(points, 3): its plan, with the heights that a copy laid on its side shows."""
-    with evaluated([curve]):
-        plan, world = curve_points(curve), curve.matrix_world.copy()
-    side = bpy.data.objects.new(curve.name, curve.data)
-    try:
-        side.matrix_world = _Z_FOR_Y @ world
-        return np.column_stack([plan, curve_points(side)[:, 1]])
-    finally:
-        bpy.data.objects.remove(side)
 
 
 def _triangles(thing: Any) -> tuple[Array, Array]:

@@ -19,7 +19,7 @@ from ...core.graph.model import MotionGraph
 from ...core.graph.settings import RANDOM_ONLY, GraphSettings, WalkSettings
 from ...core.graph.walking import Walk, random_walk, table_text, walk_along, walk_to
 from ..bridge import Source, Take, fitted_to, make_cyclic, scene_fps, write_action
-from ..bridge.ground import curve_points, ground_pose
+from ..bridge.ground import curve_points, ground_pose, world_of
 from ..bridge.inputs import note_inputs, spare_inputs
 from ..bridge.source import is_in_scene
 from ..browsing import ToFile, absolute
@@ -70,15 +70,15 @@ class Errand:
         if self.goal == "curve":
             if not self.curve:
                 raise MotionError("No curve is picked to walk along.")
-            return partial(walk_along, path=curve_points(self.curve))
+            return partial(walk_along, path=curve_points(self.curve)[:, :2])
         if self.goal == "file":
             if not self.path_file:
                 raise MotionError("No CSV file is picked to walk along.")
             return partial(walk_along, path=read_ground_path(absolute(self.path_file)))
-        start, facing = ground_pose((self.start or armature).matrix_world)
+        start, facing = ground_pose(world_of(self.start or armature))
         if self.goal == "random":
             return partial(random_walk, start=start, start_facing=facing if self.start else None)
-        end, final = ground_pose(self.target.matrix_world if self.target else bpy.context.scene.cursor.matrix)
+        end, final = ground_pose(world_of(self.target) if self.target else bpy.context.scene.cursor.matrix)
         arrival = final if self.arrive_facing else None
         return partial(walk_to, target=end, facing=arrival, start=start, start_facing=facing if self.start else None)
 

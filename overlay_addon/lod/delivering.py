@@ -14,7 +14,7 @@ from ...core.lod.settings import PyramidSettings
 from ...core.motion.options import options_of
 from ..bridge import assign, new_armature, note_of, with_file_names
 from ..bridge.inputs import note_inputs, spare_inputs
-from ..bridge.simplified import simplified_action, simplified_copy
+from ..bridge.simplified import copy_warnings, simplified_action, simplified_copy
 from ..browsing import OnFile, ToFile, draw_options
 from ..character.settings import OnCharacter
 from ..files.importing import add_action
@@ -46,7 +46,8 @@ class CopyLevel(OnLevel, Operator):
             action = simplified_action(copy, replace(clip, name=f"{clip.name} LOD{number}"), take.frames[0])
             note_of(action).remarks = f"The body strays {100 * reduction.errors(take.clip, clip).max():.1f} cm at worst"
             assign(copy, action)
-        self.tell(f"Made {copy.name}, of {len(reduction.joints)} bones, where {subject.armature.name} stands")
+        made = f"Made {copy.name}, of {len(reduction.joints)} bones, where {subject.armature.name} stands"
+        self.tell(made, copy_warnings(subject.takes[0]))
 
 
 class _Export(ToFile, Operator):

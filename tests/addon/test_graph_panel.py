@@ -120,6 +120,17 @@ def test_a_walk_is_not_made_again_along_a_curve_with_modifiers_or_a_deleted_one(
             ops.make_again(result=panel.result.name)
 
 
+def test_a_disabled_target_or_curve_counts_where_it_is_now(panel):
+    door = empty("Door", (0, -9, 0))
+    bpy.ops.curve.primitive_bezier_circle_add(radius=3)
+    circle = bpy.context.view_layer.objects.active
+    for thing in (door, circle):
+        thing.hide_viewport, thing.location = True, (0, -3, 0)
+    ops.walk(target="Door")
+    assert take_of(panel.result.motion_overlay.armature).clip.positions[-1, 0, 1] == pytest.approx(-3, abs=0.1)
+    assert curve_points(circle)[:, 1].mean() == pytest.approx(-3, abs=0.1)
+
+
 def test_a_stance_that_no_clip_has_or_that_is_not_used_is_warned_of(panel):
     empty("Door", (0, -3, 0))
     for stance, warnings in (("forward", ""), ("backward", "None of the clips goes backward.")):
@@ -133,7 +144,7 @@ def test_along_a_bevelled_circle_and_a_csv_path(panel, tmp_path):
     bpy.ops.curve.primitive_bezier_circle_add(radius=3, location=(1, 0, 2))
     circle = bpy.context.view_layer.objects.active
     circle.data.bevel_depth = 0.5
-    assert np.abs(np.hypot(*(curve_points(circle) - (1, 0)).T) - 3).max() < 0.01
+    assert np.abs(np.hypot(*(curve_points(circle)[:, :2] - (1, 0)).T) - 3).max() < 0.01
     assert ops.walk(curve=circle.name) == DONE
     path = ground_track(take_of(rig(panel)).clip) - 1
     assert np.abs(np.abs(path) - 3).max() < 0.2

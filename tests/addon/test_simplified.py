@@ -9,6 +9,7 @@ from motion_overlay.core.lod.reduction import reduce
 from motion_overlay.overlay_addon.bridge import assign, write_action
 from motion_overlay.overlay_addon.bridge.simplified import (
     coordinates,
+    copy_warnings,
     simplified_action,
     simplified_copy,
     world_vertices,
@@ -101,5 +102,31 @@ def test_the_original_its_mode_and_the_selection_are_untouched(walker, scene):
     assert everything()["scenes"] == was["scenes"]
 
 
+def test_uneven_scale_is_warned_of(walker):
+    walker.scale = (2, 2, 2)
+    assert copy_warnings(take_of(walker)) == []
+    walker.scale.z = 2.4
+    assert "scaled unevenly" in copy_warnings(take_of(walker))[0]
+
+
 def test_a_character_under_a_turned_parent():
     assert_looks_like_the_reduction(character("cesium_man.gltf"), lambda name: name.endswith("_5"), tolerance=2e-3)
+
+
+def test_skin_that_a_removed_bone_shares_with_the_next_survivor_does_not_tear(walker):
+    elbow, wrist, *_ = arm_ends(walker)
+    bpy.ops.mesh.primitive_cube_add(size=0.1, location=walker.matrix_world @ walker.data.bones[wrist].head_local)
+    cuff = bpy.context.object
+    cuff.modifiers.new("Armature", "ARMATURE").object = walker
+    for name in (elbow, wrist):
+        cuff.vertex_groups.new(name=name).add(range(8), 0.5, "REPLACE")
+    take = take_of(walker)
+    names = take.clip.skeleton.names
+    pose = take.clip[7:8]
+    reduction = reduce([pose], [joint for joint, name in enumerate(names) if name != elbow])
+    copy = simplified_copy(take, reduction, "Copy", bpy.context.scene.collection)
+    assign(copy, simplified_action(copy, reduction.retarget(pose), take.frames[7]))
+    go_to(take.frames[7])
+    depsgraph = bpy.context.evaluated_depsgraph_get()
+    cuffs = [world_vertices(thing, depsgraph) for thing in (cuff, bpy.data.objects["Copy Cube"])]
+    np.testing.assert_allclose(*cuffs, atol=1e-4)
