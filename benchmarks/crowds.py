@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from time import process_time
 from typing import Any
 
 import bpy
@@ -70,8 +69,7 @@ def _as_plain_copies(scene: Any, crowd: Any) -> None:
 
 
 def _times(*scenes: Any) -> list[float]:
-    """Processor time, since Blender's threads share a busy machine unevenly."""
-    return medians(*(partial(_playing, scene) for scene in scenes), rounds=3, clock=process_time)
+    return medians(*(partial(_playing, scene) for scene in scenes), rounds=5)
 
 
 def _places(thing: Any) -> Any:

@@ -7,7 +7,7 @@ from ..motion.vectors import Array
 
 SLOPE_LIMIT = 3
 _MARGIN = SLOPE_LIMIT
-_ROWS_AT_ONCE = 16  # their steps' costs stay in the processor's cache
+_ROWS_AT_ONCE = 32  # their steps' costs stay in the processor's cache
 
 
 def warp_path(costs: Array, starts: int = 1, stiffness: Array | float = 0.0) -> Array:

@@ -59,12 +59,11 @@ def impose(parents: Sequence[int], rotations: Array, targets: Mapping[int, Array
     """Local rotations that give some joints the world rotations in `targets`. The others keep theirs."""
     rotations = np.array(rotations)
     world: dict[int, Array] = {-1: quat.IDENTITY, **targets}
-
-    def in_world(joint: int) -> Array:
-        if joint not in world:
-            world[joint] = quat.multiply(in_world(parents[joint]), rotations[:, joint])
-        return world[joint]
-
     for joint, target in targets.items():
-        rotations[:, joint] = quat.multiply(quat.inverse(in_world(parents[joint])), target)
+        unknown = [parents[joint]]
+        while unknown[-1] not in world:
+            unknown.append(parents[unknown[-1]])
+        for above in unknown[-2::-1]:
+            world[above] = quat.multiply(world[parents[above]], rotations[:, above])
+        rotations[:, joint] = quat.multiply(quat.inverse(world[parents[joint]]), target)
     return rotations

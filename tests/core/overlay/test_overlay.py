@@ -1,3 +1,4 @@
+import gc
 from dataclasses import replace
 
 import numpy as np
@@ -326,3 +327,15 @@ def test_parts_as_a_list_and_a_path_in_place_of_a_clip():
     )
     with pytest.raises(MotionError, match="A Clip is needed, not a str"):
         overlay("walk.bvh", DRINK)
+
+
+def test_an_overlay_leaves_no_arrays_for_the_garbage_collector():
+    """It comes by seldom, so they would pile up in a batch."""
+    overlay(WALK[:120], DRINK[:120])
+    gc.collect()
+    gc.disable()
+    try:
+        overlay(WALK[:120], DRINK[:120])
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
