@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.props import PointerProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..core import MotionError
 from .bridge import Source, armature_of, find_source
 from .bridge.source import is_in_scene
 from .interface import labelled, named
+from .pointers import pointer_to
 
 
 def action_picker(name: str, description: str, changed: Callable[[Any, Any], None] | None = None) -> Any:
@@ -19,11 +20,11 @@ def action_picker(name: str, description: str, changed: Callable[[Any, Any], Non
         if changed:
             changed(holder, context)
 
-    return PointerProperty(type=bpy.types.Action, name=name.title(), description=description, update=update)
+    return pointer_to(bpy.types.Action, name=name.title(), description=description, update=update)
 
 
 def armature_picker(description: str) -> Any:
-    return PointerProperty(type=bpy.types.Object, name="Armature", description=description, poll=_is_armature)
+    return pointer_to(bpy.types.Object, name="Armature", description=description, poll=_is_armature)
 
 
 def _is_armature(holder: Any, thing: Any) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ..core import MotionError
 from ..core.motion.options import Settings
@@ -16,6 +16,7 @@ from .bridge.source import check_in_scene
 from .bridge.stored import check_version
 from .interface import Operator, named, notes_on
 from .pickers import name_property
+from .pointers import pointer_to
 from .registration import Registration
 
 VERSION = 1
@@ -23,14 +24,14 @@ _MAKERS: dict[str, "Maker"] = {}
 
 
 class Ingredient(bpy.types.PropertyGroup):
-    action: PointerProperty(type=bpy.types.Action)
-    armature: PointerProperty(type=bpy.types.Object)
+    action: pointer_to(bpy.types.Action)
+    armature: pointer_to(bpy.types.Object)
 
 
 class Landmark(bpy.types.PropertyGroup):
     """An object that is an argument of a maker, under the argument's name."""
 
-    object: PointerProperty(type=bpy.types.Object)
+    object: pointer_to(bpy.types.Object)
 
 
 class Recipe(bpy.types.PropertyGroup):

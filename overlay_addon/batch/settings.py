@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, IntVectorProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, IntVectorProperty, StringProperty
 
 from ...core import FileError
 from ...core.batch.settings import BatchSettings
 from ..browsing import RELATIVE
+from ..pointers import pointer_to
 from ..properties import with_options
 
 VERSION = 1
@@ -69,8 +70,8 @@ class ReviewState(bpy.types.PropertyGroup):
     mark: StringProperty()
     changed: BoolProperty()
     table: IntVectorProperty(size=4, description="Natural and correct, natural only, correct only, neither")
-    armature: PointerProperty(type=bpy.types.Object)
-    action: PointerProperty(type=bpy.types.Action)
+    armature: pointer_to(bpy.types.Object)
+    action: pointer_to(bpy.types.Action)
     earlier_preview: IntVectorProperty(description="The user's own preview range: on, start and end")
     earlier_frame: IntProperty()
 

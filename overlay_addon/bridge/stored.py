@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 import bpy
-from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import FloatProperty, IntProperty, StringProperty
 
 from ...core import MotionError
 from ...core.body.bone_map import OPTIONAL, SLOTS
+from ..pointers import pointer_to
 from ..registration import Registration
 
 ACTION_VERSION = 1
@@ -20,7 +21,7 @@ class ActionNote(bpy.types.PropertyGroup):
     """On each action that we write. Version 0 marks anyone else's."""
 
     version: IntProperty()
-    armature: PointerProperty(type=bpy.types.Object)
+    armature: pointer_to(bpy.types.Object)
     step: FloatProperty(description="Scene frames from one sample to the next")
     start: FloatProperty(description="The time of the first sample on its file's own timeline")
     remarks: StringProperty(description="What the panel tells of this action, a line each")

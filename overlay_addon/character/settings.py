@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, PointerProperty
+from bpy.props import CollectionProperty, IntProperty
 
 from ...core import MotionError
 from ...core.overlay.retargeting import RetargetSettings
@@ -11,13 +11,14 @@ from ..bridge import Source, find_source
 from ..bridge.source import check_in_scene
 from ..interface import named
 from ..pickers import action_picker, armature_picker, name_property
+from ..pointers import pointer_to
 from ..properties import with_options
 
 VERSION = 1
 
 
 class ChosenAction(bpy.types.PropertyGroup):
-    action: PointerProperty(type=bpy.types.Action, name="Action", description="An action to export")
+    action: pointer_to(bpy.types.Action, name="Action", description="An action to export")
 
 
 @with_options(RetargetSettings)

@@ -4,11 +4,12 @@ from typing import Any
 from zlib import crc32
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core.overlay.comparisons import VideoSettings
 from ..bridge import armature_of
 from ..browsing import RELATIVE
+from ..pointers import pointer_to
 from ..properties import with_options
 from .presets import PRESETS
 
@@ -35,11 +36,9 @@ def _find_armature(entry: Any, context: Any) -> None:
 
 
 class Entry(bpy.types.PropertyGroup):
-    action: PointerProperty(
-        type=bpy.types.Action, name="Action", description="An action to show", update=_find_armature
-    )
-    armature: PointerProperty(
-        type=bpy.types.Object,
+    action: pointer_to(bpy.types.Action, name="Action", description="An action to show", update=_find_armature)
+    armature: pointer_to(
+        bpy.types.Object,
         name="Armature",
         description="The armature that the action is for",
         poll=lambda entry, thing: thing.type == "ARMATURE",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core import MotionError
 from ...core.lod.choosing import ChooserSettings
@@ -15,6 +15,7 @@ from ..bridge import Source
 from ..bridge.stored import check_version
 from ..interface import named
 from ..pickers import action_picker, armature_picker
+from ..pointers import pointer_to
 from ..properties import with_options
 
 VERSION = 1
@@ -63,9 +64,9 @@ class CrowdSettings(bpy.types.PropertyGroup):
         items=[(name, *texts) for name, texts in ARRANGEMENTS.items()],
         options=set(),
     )
-    curve: PointerProperty(type=bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
-    mesh: PointerProperty(type=bpy.types.Object, name="Mesh", description="The mesh to stand on", poll=_is_mesh)
-    places: PointerProperty(type=bpy.types.Collection, name="Places", description="The objects to stand at")
+    curve: pointer_to(bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
+    mesh: pointer_to(bpy.types.Object, name="Mesh", description="The mesh to stand on", poll=_is_mesh)
+    places: pointer_to(bpy.types.Collection, name="Places", description="The objects to stand at")
     made_from: StringProperty(description="The settings with which the crowd was last made")
     summary: StringProperty(description="Its figures, a line each")
     warnings: StringProperty(description="Its warnings, a line each")

@@ -3,10 +3,11 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, CollectionProperty, IntProperty
 
 from ...core.drive.settings import DriveSettings
 from ..pickers import action_picker, armature_picker
+from ..pointers import pointer_to
 from ..properties import with_options
 
 VERSION = 1
@@ -27,7 +28,7 @@ class DrivePanelSettings(bpy.types.PropertyGroup):
         default=True,
         options=set(),
     )
-    result: PointerProperty(type=bpy.types.Action, description="The take baked last")
+    result: pointer_to(bpy.types.Action, description="The take baked last")
 
 
 def panel_of(context: Any) -> Any:

@@ -3,13 +3,14 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from ...core import MotionError
 from ...core.graph.settings import GraphSettings, WalkSettings
 from ..bridge import Source, find_source
 from ..browsing import RELATIVE
 from ..pickers import action_picker, armature_picker
+from ..pointers import pointer_to
 from ..properties import with_options
 
 VERSION = 1
@@ -40,14 +41,14 @@ class GraphPanelSettings(bpy.types.PropertyGroup):
     clips: CollectionProperty(type=ClipEntry, options={"HIDDEN"})
     index: IntProperty(name="Clip", description="The clip to remove or mirror", options=set())
     goal: EnumProperty(name="Walk", description="Where to walk", items=GOALS, options=set())
-    target: PointerProperty(type=bpy.types.Object, name="Target", description="Where to go. The 3D cursor if empty")
+    target: pointer_to(bpy.types.Object, name="Target", description="Where to go. The 3D cursor if empty")
     arrive_facing: BoolProperty(name="Match Facing", description=ARRIVE, options=set())
-    curve: PointerProperty(type=bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
+    curve: pointer_to(bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
     path_file: StringProperty(
         name="File", description="A CSV file of world X and Y in metres", subtype="FILE_PATH", options=RELATIVE
     )
-    start: PointerProperty(
-        type=bpy.types.Object,
+    start: pointer_to(
+        bpy.types.Object,
         name="Start",
         description="Start here, facing along its -Y axis. If empty, at the armature's origin, facing any way",
     )
@@ -55,8 +56,8 @@ class GraphPanelSettings(bpy.types.PropertyGroup):
     marked: StringProperty(description="The frame and name of each marker that was put on the timeline, a line each")
     summary: StringProperty(description="The figures of the graph built last, a line each")
     warnings: StringProperty(description="Its warnings, a line each")
-    image: PointerProperty(type=bpy.types.Image, description="The distance matrix drawn last")
-    result: PointerProperty(type=bpy.types.Action, description="The action made last")
+    image: pointer_to(bpy.types.Image, description="The distance matrix drawn last")
+    result: pointer_to(bpy.types.Action, description="The action made last")
 
     def sources(self) -> list[Source]:
         sources = [find_source(entry.action, entry.action_armature) for entry in self.clips if entry.action]

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
 
 from ...core import MotionError, Skeleton
 from ...core.lod.pyramid import Level, Pyramid
 from ..bridge.stored import check_version
+from ..pointers import pointer_to
 
 PYRAMID_VERSION = 1
 
 
 class ActionRow(bpy.types.PropertyGroup):
-    action: PointerProperty(type=bpy.types.Action, name="Action", description="An action that the levels must suit")
+    action: pointer_to(bpy.types.Action, name="Action", description="An action that the levels must suit")
 
 
 class StoredLevel(bpy.types.PropertyGroup):

@@ -21,6 +21,7 @@ from ...core.loops.finding import Cycle
 from ..bridge import Source, Take
 from ..bridge.spans import keys_checksum
 from ..pickers import action_picker, armature_picker, picked_source
+from ..pointers import pointer_to
 from ..properties import values_of, with_options
 from ..timeline import set_preview
 
@@ -77,7 +78,7 @@ class LoopPanelSettings(bpy.types.PropertyGroup):
     length: EnumProperty(name="Length", description="How much to bake", items=_LENGTHS, default="cycles", options=set())
     join: PointerProperty(type=JoinPanelSettings, options={"HIDDEN"})
     gait: PointerProperty(type=GaitPanelSettings, options={"HIDDEN"})
-    result: PointerProperty(type=bpy.types.Action, description="The action made last")
+    result: pointer_to(bpy.types.Action, description="The action made last")
     marked: StringProperty(description="The contact markers on the timeline", options={"HIDDEN"})
     previewing: BoolProperty(options={"HIDDEN"})
     earlier_preview: IntVectorProperty(

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty
 
 from ...core import OverlaySettings
 from ...core.overlay.parts import PARTS, asked_weights
 from ..pickers import action_picker, armature_picker
+from ..pointers import pointer_to
 from ..properties import show, values_of, with_options
 
 VERSION = 1
@@ -47,8 +48,8 @@ class PanelSettings(bpy.types.PropertyGroup):
     left_arm: _weight("Left Arm")
     right_arm: _weight("Right Arm")
     bones: CollectionProperty(type=BoneWeight, options={"HIDDEN"})
-    result: PointerProperty(type=bpy.types.Action, description="The overlay made last")
-    cost_image: PointerProperty(type=bpy.types.Image, description="The time warp image drawn last")
+    result: pointer_to(bpy.types.Action, description="The overlay made last")
+    cost_image: pointer_to(bpy.types.Image, description="The time warp image drawn last")
 
     def chosen(self) -> dict[str, Any]:
         """The arguments of OverlaySettings that the panel shows."""

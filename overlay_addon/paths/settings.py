@@ -16,6 +16,7 @@ from bpy.props import (
 
 from ...core import MotionError
 from ...core.paths.interpolation import METHODS
+from ..pointers import pointer_to
 
 VERSION = 1
 
@@ -80,8 +81,8 @@ def _catch_up(settings: Any, context: Any) -> None:
 
 class PathSettings(bpy.types.PropertyGroup):
     version: IntProperty(default=VERSION, options={"HIDDEN"})
-    armature: PointerProperty(
-        type=bpy.types.Object,
+    armature: pointer_to(
+        bpy.types.Object,
         name="Armature",
         description="The armature whose paths are drawn. Clear it to remove them",
         poll=_is_armature,

@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 
 from ...core import MotionError
 from ...core.physics.checks import Verdict
@@ -11,6 +11,7 @@ from ..bridge import Source, Take, assign, find_source
 from ..bridge.curves import playing
 from ..bridge.spans import playing_source
 from ..pickers import action_picker, armature_picker, picked_source
+from ..pointers import pointer_to
 
 VERSION = 1
 
@@ -58,8 +59,8 @@ class PhysicsPanelSettings(bpy.types.PropertyGroup):
     also_against: action_picker("also_against", "Another clip that the action was made from")
     also_against_armature: armature_picker("The armature that this source is for")
 
-    checked: PointerProperty(type=bpy.types.Action, description="The action checked last")
-    checked_armature: PointerProperty(type=bpy.types.Object)
+    checked: pointer_to(bpy.types.Action, description="The action checked last")
+    checked_armature: pointer_to(bpy.types.Object)
     summary: StringProperty()
     warnings: StringProperty()
     checks: CollectionProperty(type=CheckRow, options={"HIDDEN"})

@@ -351,6 +351,13 @@ def test_all_that_is_saved_has_a_version(folder):
     assert [key for key, version in versions.items() if not version] == []
 
 
+def test_every_pointer_is_of_the_kind_that_deleting_its_target_clears():
+    for group in registered(bpy.types.PropertyGroup):
+        for name, declared in group.__annotations__.items():
+            if issubclass(declared.keywords.get("type", object), bpy.types.ID):
+                assert declared.keywords["update"].__module__.endswith(".pointers"), (group, name)
+
+
 def test_settings_from_a_newer_release_are_refused(scene):
     for group in our_groups(scene).values():
         assert ops.load_samples.poll()
