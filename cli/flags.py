@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core.formats import ReadSettings, WriteSettings, has_own_asf, refuse_overwriting
-from ..core.motion import Option, Settings, TimeRange, options_of
+from ..core.motion import MotionError, Option, Settings, TimeRange, options_of, time_range
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
 
@@ -92,7 +92,6 @@ def _parsing(declared: Option) -> dict[str, Any]:
 
 def _time_range(text: str) -> TimeRange:
     try:
-        first, last = (float(end) if end.strip() else None for end in text.split(":"))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"'{text}' is no range of seconds; write A:B, A: or :B") from None
-    return first, last
+        return time_range(text)
+    except MotionError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

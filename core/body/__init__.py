@@ -30,10 +30,9 @@ from .root_motion import (
     on_root,
     on_steady_root,
     root_bone,
-    slides,
     steady_path,
     with_root_at,
 )
-from .travel import GROUND, hips_joint, motion_root, moved, shifted, steered, track
+from .travel import GROUND, ground_track, hips_joint, hips_path, motion_root, moved, shifted, slides, steered, track
 from .upright import UPRIGHT, uprightness
 from .volumes import CAPSULES, Capsules, Skin, capsules_of

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..motion import UP, Array, Clip, dot, ik, kinematics, length, running_max, smooth, smoothstep, unit
+from ..motion import UP, Array, Clip, dot, envelope, ik, kinematics, length, smoothstep, unit
 from . import landmarks
 from .humanoid import roles_of
 from .travel import shifted
@@ -40,8 +40,7 @@ def _eased(depths: Array, fps: float, is_cycle: bool) -> Array:
     """At least as deep. A cycle is eased across its seam, and so stays closed."""
     margin = int(np.ceil(8 * _SETTLING * fps)) * is_cycle
     padded = depths[np.arange(-margin, len(depths) + margin) % (len(depths) - is_cycle)]
-    held = running_max(padded, 2 * round(2 * _SETTLING * fps) + 1)
-    return np.maximum(depths, smooth(held, _SETTLING, fps)[margin : margin + len(depths)])
+    return np.maximum(depths, envelope(padded, _SETTLING, fps)[margin : margin + len(depths)])
 
 
 def foot_rotations(clip: Clip) -> Array:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..motion import Array, Clip, Result, Settings, TimeMap, kinematics, length, option, quat, smooth
+from ..motion import Array, Clip, Result, Settings, TimeMap, kinematics, length, option, quat, smooth, wrapped
 from .contacts import with_contacts_if_any
 from .ground import ground_of
-from .travel import GROUND, hips_joint, moved
+from .travel import GROUND, hips_joint, moved, slides
 
 _STRAIGHT = 0.08  # of the distance covered: a path that strays less from a steady line is one
 _STEADYING = 0.4  # seconds
@@ -76,10 +76,6 @@ def root_bone(clip: Clip) -> int | None:
     return next((joint for joint in above if slides(clip, joint)), above[-1] if above else None)
 
 
-def slides(clip: Clip, joint: int) -> bool:
-    return bool(np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3)
-
-
 def steady_path(clip: Clip) -> Array:
     """(frames, 3): the body's way over the ground, without the surge and sway of each stride. The ends are exact."""
     path = clip.positions[:, hips_joint(clip)] * GROUND
@@ -107,7 +103,7 @@ def on_steady_root(clip: Clip, period: int, turn: float = 0.0, start: Array | No
     if start is not None:
         place = start * GROUND + place * (1 - GROUND)
         rotation = quat.multiply(quat.about("Z", -2 * np.arctan2(rotation[3], rotation[0])), rotation)
-    turn, cycles = (turn + np.pi) % (2 * np.pi) - np.pi, np.arange(len(clip)) / period
+    turn, cycles = wrapped(turn), np.arange(len(clip)) / period
     first, last = clip.positions[[0, period], hips]
     stride = last + quat.rotate(quat.about("Z", turn), place - first) - place
     # Along the arc whose chord is the stride.

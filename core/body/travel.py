@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..motion import Array, Clip, length, quat
+from ..motion import Array, Clip, length, on_ground, quat
+from .humanoid import roles_of
 
 GROUND = np.array([1.0, 1.0, 0.0])
 _AT_THE_HIPS = 0.4  # of a hip's distance from the chest and the knee together
@@ -19,7 +20,7 @@ def motion_root(clip: Clip) -> int:
     else:
         sizes = [len(skeleton.subtree(joint)) for joint in range(len(skeleton))]
         shared = [joint for joint, size in enumerate(sizes) if size >= _MOST_OF_THE_BODY * max(sizes)]
-    moving = [joint for joint in shared if np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3]
+    moving = [joint for joint in shared if slides(clip, joint)]
     return moving[-1] if moving else shared[0]
 
 
@@ -75,3 +76,23 @@ def steered(clip: Clip, yaws: Array) -> Clip:
     clip, path = clip.on(None), track(clip)
     steps = quat.rotate(quat.about("Z", (yaws[1:] + yaws[:-1]) / 2), np.diff(path, axis=0))
     return moved(clip, motion_root(clip), quat.about("Z", yaws), path, np.cumsum(np.vstack([path[:1], steps]), axis=0))
+
+
+def hips_path(clip: Clip) -> Array:
+    """(frames, 3): the point between the hips. Only the joints above them are posed, as a clip may be long."""
+    sides = []
+    for leg in roles_of(clip).legs:
+        place = clip.translations[:, leg.hip]
+        for joint in clip.skeleton.lineage(leg.hip)[-2::-1]:
+            place = clip.translations[:, joint] + quat.rotate(clip.rotations[:, joint], place)
+        sides.append(place)
+    return np.mean(sides, axis=0)
+
+
+def ground_track(clip: Clip) -> Array:
+    """(frames,): the hips over the ground."""
+    return on_ground(hips_path(clip))
+
+
+def slides(clip: Clip, joint: int) -> bool:
+    return bool(np.ptp(clip.translations[:, joint], axis=0).max() > 1e-3)

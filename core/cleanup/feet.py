@@ -16,7 +16,7 @@ from ..body import (
     with_ankles_at,
 )
 from ..matching import keeping_closed
-from ..motion import UP, Array, Clip, Result, TimeMap, length, running_max, smooth
+from ..motion import UP, Array, Clip, Result, TimeMap, envelope, length
 from .fault import Fault
 from .floor import SOUND_DRIFT, drift_of
 from .foot_lock import lock_feet
@@ -116,7 +116,6 @@ def find_sunken_feet(clip: Clip, strength: float) -> Fault | None:
         return None
 
     def mended() -> Clip:
-        held = running_max(depths, 2 * round(_EASE * clip.fps) + 1)
-        return _lifted(clip, min(strength, 1) * np.maximum(depths, smooth(held, _EASE, clip.fps, keep_ends=False)))
+        return _lifted(clip, min(strength, 1) * np.maximum(depths, envelope(depths, _EASE, clip.fps, hold=1)))
 
     return Fault(f"feet up to {100 * depths.max():.0f} cm in the ground", mended)

@@ -18,6 +18,7 @@ from ..body import (
     with_contacts,
 )
 from ..motion import UP, Array, Clip, Ground, Result, TimeMap, dot, length, quat, runs, smooth, smoothstep, unit
+from .splines import least_strained
 from .support import foot_slide
 
 # Metres, for a usual adult.
@@ -169,18 +170,13 @@ def _pelvis_moves(clip: Clip, moves: Array, ankles: Array) -> Array:
 
 def _eased(wanted: Array, weights: Array, frames: float, least: Array | None = None) -> Array:
     """The curve nearest to what is wanted that bends over about so many frames, and stays above the `least`."""
-    from scipy import sparse
-    from scipy.sparse.linalg import spsolve
-
     if len(wanted) < 3:
         return wanted if least is None else np.maximum(wanted, least)
-    step = sparse.diags([-1.0, 1.0], [0, 1], shape=(len(wanted) - 1, len(wanted)), format="csr")
-    bend = step[1:] - step[:-1]
-    stiffness = frames**4 * (bend.T @ bend) + 0.05 * frames**2 * (step.T @ step)
+    tensions, stiffnesses = np.full(len(wanted) - 1, 0.05 * frames**2), np.full(len(wanted) - 2, frames**4)
     held, pull = np.zeros(len(wanted), bool), (weights * wanted.T).T
     for _ in range(1 if least is None else 30):
         push = 0 if least is None else np.where(held, least, 0) * 1e4
-        curve = spsolve((stiffness + sparse.diags(weights + 1e4 * held)).tocsc(), pull + push)
+        curve = least_strained(weights + 1e4 * held, tensions, stiffnesses, pull + push)
         if least is None or np.array_equal(held, held := curve < least):
             break
     return curve if least is None else np.maximum(curve, least)

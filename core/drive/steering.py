@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..graph import AHEAD, AT_REST, MotionGraph, idleness, stance_errors, stirring, strain, transition_costs, wrapped
-from ..motion import Array, Clip
+from ..graph import AHEAD, AT_REST, MotionGraph, idleness, stance_errors, stirring, strain, transition_costs
+from ..motion import Array, Clip, wrapped
 from .stepping_graph import SteppingGraph
 
 _SECTORS = 36

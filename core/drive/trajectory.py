@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body import motion_root
-from ..graph import MotionGraph, ground_track
+from ..body import ground_track, motion_root
+from ..graph import MotionGraph
 from ..motion import on_ground
 from .steering import Steering
 

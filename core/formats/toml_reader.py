@@ -7,7 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..motion import MOST_SMALL_BYTES, Clip, FileError, MotionError, Settings, TimeRange, options_of, suggestion
+from ..motion import (
+    MOST_SMALL_BYTES,
+    Clip,
+    FileError,
+    MotionError,
+    Settings,
+    options_of,
+    suggestion,
+    time_range,
+)
 from .reading import Reading, ReadSettings
 from .text import read_text
 
@@ -75,7 +84,7 @@ class TomlReader:
                     raise MotionError(f"It must be one of {', '.join(declared.choices)}, in quotes.")
                 if declared.kind == "text" and not isinstance(value, str | list | dict):
                     raise MotionError("It must be a text in quotes, or a list.")
-                values[key] = _time_range(value) if declared.kind == "range" and isinstance(value, str) else value
+                values[key] = time_range(value) if declared.kind == "range" and isinstance(value, str) else value
                 declared.check("It", values[key])
         with self._at(where.rstrip(", ") or "its options"):
             return kind(**values)
@@ -96,11 +105,3 @@ class TomlReader:
         self._readings.append(reading)
         self._files += reading.files
         return reading.clip
-
-
-def _time_range(text: str) -> TimeRange:
-    try:
-        first, last = (float(end) if end.strip() else None for end in text.split(":"))
-    except ValueError:
-        raise MotionError(f"{text!r:.40} is no range of seconds; write A:B, A: or :B.") from None
-    return first, last

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..motion import Array, Progress
+from ..motion import Array, Progress, wrapped
 from .building import LEAST_RUN
 from .model import Columns, MotionGraph
 from .settings import WalkSettings
@@ -22,10 +22,6 @@ _CELL, _SECTOR = 0.25, np.radians(10)  # walks at one node that are this close c
 def transition_costs(graph: MotionGraph, smoothness: float) -> Array:
     """(edges,): the metres of detour that each edge's transition is worth."""
     return smoothness * graph.edges.jumps * (_JUMP + _FAIR_JUMP * (graph.edges.error / _FAIR_ERROR) ** 2)
-
-
-def wrapped(angles: Array) -> Array:
-    return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
 @dataclass(frozen=True, eq=False)

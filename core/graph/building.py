@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from ..matching import search_skip
-from ..motion import Array, Clip, MotionError, Progress, stage, unwatched
+from ..motion import Array, Clip, MotionError, Progress, stage, unwatched, wrapped
 from .candidates import FARTHEST, Candidates, find_candidates, refined
 from .library import Poses, Tracks, prepared, survey
 from .model import Edges, MotionGraph, Nodes, usable_shares
@@ -104,7 +104,7 @@ class TransitionPool:
             jumps=kept >= len(onward),
             error=error[kept],
             shift=way * np.exp(1j * into_own_axes),
-            turn=np.angle(np.exp(1j * (at.facing[target] + into_own_axes))),
+            turn=wrapped(at.facing[target] + into_own_axes),
         )
 
 

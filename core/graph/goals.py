@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..motion import TINY, Array, in_space, on_ground, smooth
-from .beam_search import Goal, Tally, Walkers, transition_costs, wrapped
+from ..motion import TINY, Array, along, in_space, on_ground, smooth, wrapped
+from .beam_search import Goal, Tally, Walkers, transition_costs
 from .model import AHEAD, MotionGraph
 from .settings import WalkSettings
 
@@ -170,5 +170,5 @@ class Trail(_SteeredGoal):
 
 def evenly(places: Array, spacing: float) -> Array:
     """A line through the places, as points about this far apart."""
-    marks = np.r_[0, np.cumsum(np.abs(np.diff(places)))]
+    marks = along(places)
     return np.interp(np.linspace(0, marks[-1], int(marks[-1] / spacing) + 2), marks, places)

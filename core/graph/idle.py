@@ -5,14 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body import body_size, bone_length, contacts_of, foot_rotations, landmarks, motion_root, moved, roles_of
+from ..body import (
+    body_size,
+    bone_length,
+    contacts_of,
+    foot_rotations,
+    ground_track,
+    landmarks,
+    motion_root,
+    moved,
+    roles_of,
+)
 from ..matching import blend, pose_points
-from ..motion import UP, Array, Clip, MotionError, kinematics, length, on_ground, quat, reach, runs, unit, velocity
+from ..motion import UP, Array, Clip, MotionError, kinematics, length, quat, reach, runs, velocity
 from ..retarget import t_pose
 from ..sequence import placed, steady_facing, steady_track, with_feet, yaw_between
-from .standing import stirring, strain
+from .standing import at_ease, stirring
 
-_STILL, _AT_EASE = 0.3, 0.08  # m/s of stirring, and metres of strain above the least, for a usual adult
 _LEAST, _MOST = 1.2, 6.0  # seconds of standing that are worth playing
 _DRIFT, _TWIST = 0.02, np.radians(4)  # by which the hips may leave their mark
 _LIFELESS = 0.004  # m/s
@@ -39,18 +48,13 @@ class Idle:
 def idle_of(clips: Sequence[Clip]) -> Idle:
     """From clips as `prepared` gives them: their longest stretch of standing at ease, played to and fro."""
     joint, fps = max(map(motion_root, clips)), clips[0].fps
-    strains = [
-        np.where(contacts_of(clip).any(axis=2).all(axis=1) & (stirring(clip) < _STILL), strain(clip), np.inf)
-        for clip in clips
-    ]
-    limit = min(each.min() for each in strains) + _AT_EASE
-    stands = [(run.stop - run.start, at, run) for at, each in enumerate(strains) for run in runs(each < limit)]
+    stands = [(run.stop - run.start, at, run) for at, each in enumerate(at_ease(clips)) for run in runs(each)]
     frames, source, run = max(stands, key=lambda stand: stand[0], default=(0, 0, slice(0)))
     if captured := frames > 0.1 * fps:
         stretch = _calmest(clips[source][run], round(_MOST * fps) if frames > _LEAST * fps else 1)
     else:
         source, stretch = _from_a_walk(clips, joint)
-    hips = on_ground(landmarks.hips(stretch).mean(axis=1))
+    hips = ground_track(stretch)
     yaws = landmarks.facing(stretch)
     usual = int((np.abs(hips - hips.mean()) / _DRIFT + np.abs(yaws - yaws.mean()) / _TWIST).argmin())
     stretch = _head_forwards(placed(stretch, joint, -yaws[usual], hips[usual], 0j), usual)
@@ -105,10 +109,10 @@ def _from_a_walk(clips: Sequence[Clip], joint: int) -> tuple[int, Clip]:
     source = usable[int(np.argmin((1 + 5 * veers) * [stirring(clips[at]).mean() for at in usable]))]
     walk = clips[source]
     walk, level = placed(walk, joint, -steady_facing(walk), steady_track(walk), 0j), contacts_of(walk).all(axis=2)
-    legs, rotations = roles_of(walk).legs, _mean(walk.rotations)
+    legs, rotations = roles_of(walk).legs, quat.mean(walk.rotations)[None]
     for side, leg in enumerate(legs):
         toes = walk.skeleton.subtree(leg.ankle)
-        rotations[:, toes] = _mean(walk.rotations[level[:, side]][:, toes])
+        rotations[:, toes] = quat.mean(walk.rotations[level[:, side]][:, toes])
     pose = replace(walk[:1], rotations=rotations, translations=walk.translations.mean(axis=0, keepdims=True))
     hips = landmarks.hips(pose)[0]
     heights = [landmarks.feet(walk)[level[:, side], side, 0, 2].min() for side in (0, 1)]
@@ -117,10 +121,6 @@ def _from_a_walk(clips: Sequence[Clip], joint: int) -> tuple[int, Clip]:
     lengths = np.array([bone_length(walk, leg.hip, leg.knee) + bone_length(walk, leg.knee, leg.ankle) for leg in legs])
     pose = moved(pose, joint, quat.IDENTITY, np.zeros(3), (_STRAIGHT * lengths - length(hips - ankles)).min() * UP)
     for side, leg in enumerate(legs):
-        sole = _mean(foot_rotations(walk)[level[:, side], side])
+        sole = quat.mean(foot_rotations(walk)[level[:, side], side])[None]
         pose = reach(pose, (leg.hip, leg.knee, leg.ankle), ankles[side : side + 1], sole)
     return source, pose
-
-
-def _mean(rotations: Array) -> Array:
-    return unit(quat.continuous(rotations).mean(axis=0, keepdims=True))

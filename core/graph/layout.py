@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..body import roles_of, shifted, steered
+from ..body import ground_track, shifted, steered
 from ..matching import Piece, chain
-from ..motion import Array, Clip, TimeMap, in_space, on_ground, quat, smooth, smoothstep
+from ..motion import Clip, TimeMap, in_space, smooth, smoothstep
 from .beam_search import Route, wrapped
 from .model import MotionGraph
 
@@ -24,17 +24,6 @@ class Transition:
     from_frame: int
     to_clip: str
     to_frame: int
-
-
-def ground_track(clip: Clip) -> Array:
-    """The hips over the ground. Only the joints above them are posed, as a walk may be long."""
-    sides = []
-    for leg in roles_of(clip).legs:
-        place = clip.translations[:, leg.hip]
-        for joint in clip.skeleton.lineage(leg.hip)[-2::-1]:
-            place = clip.translations[:, joint] + quat.rotate(clip.rotations[:, joint], place)
-        sides.append(on_ground(place))
-    return np.mean(sides, axis=0)
 
 
 def transitions_of(graph: MotionGraph, route: Route) -> tuple[Transition, ...]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..motion import Array, Progress
-from .beam_search import Goal, Route, Tally, Walkers, transition_costs, wrapped
+from ..motion import Array, Progress, wrapped
+from .beam_search import Goal, Route, Tally, Walkers, transition_costs
 from .goals import FACING_SLACK, idleness, may_miss, usual_speed
 from .model import MotionGraph
 from .settings import WalkSettings

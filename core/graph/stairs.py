@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..motion import Array, Clip, Ground, in_space, smooth
-from ..sequence import along, shortened, steady_track
+from ..motion import Array, Clip, Ground, along, in_space, smooth
+from ..sequence import shortened, steady_track
 
 # Metres, for a usual adult.
 _SAMPLE, _STEP, _EASY_RISE = 0.04, 0.68, 0.18

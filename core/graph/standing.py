@@ -7,7 +7,7 @@ import numpy as np
 
 from ..body import body_size, contacts_of, landmarks
 from ..matching import pose_points
-from ..motion import Array, Clip, TimeMap, length, runs, smooth, unique_names, velocity
+from ..motion import Array, Clip, TimeMap, length, once_per_clip, runs, smooth, unique_names, velocity
 
 AT_REST = 0.15
 """Metres a second, for a usual adult: a body that stirs less than this stands still."""
@@ -17,6 +17,7 @@ _AT_EASE = 0.08  # metres by which hands may be higher, or the head lower, than 
 _NEARLY_STILL = 0.3  # m/s: a capture often ends just before its actor has settled
 
 
+@once_per_clip
 def stirring(clip: Clip) -> Array:
     """(frames,): the mean speed of the body's points, in m/s for a usual adult."""
     speeds = length(velocity(smooth(pose_points(clip), 0.03, clip.fps), clip.fps)).mean(axis=1)
@@ -28,16 +29,22 @@ def strain(clip: Clip) -> Array:
     return (landmarks.wrists(clip)[..., 2].max(axis=1) - landmarks.head(clip)[:, 2]) / body_size(clip)
 
 
+def at_ease(clips: Sequence[Clip]) -> list[Array]:
+    """For each clip, the frames in which it stands all but still on both feet, as relaxed as any of them does."""
+    strains = [
+        np.where(contacts_of(clip).any(axis=2).all(axis=1) & (stirring(clip) < _NEARLY_STILL), strain(clip), np.inf)
+        for clip in clips
+    ]
+    limit = min(each.min() for each in strains) + _AT_EASE
+    return [each < limit for each in strains]
+
+
 def held_stand(clips: Sequence[Clip]) -> tuple[Clip, TimeMap] | None:
     """The most relaxed standing pose, held, and its origin. None if no clip stands, or one idles enough to loop."""
-    stirs = [stirring(clip) for clip in clips]
-    strains = [
-        np.where(contacts_of(clip).any(axis=2).all(axis=1) & (stir < _NEARLY_STILL), strain(clip), np.inf)
-        for clip, stir in zip(clips, stirs, strict=True)
-    ]
-    if not np.isfinite(least := min(each.min() for each in strains)):
+    stands = at_ease(clips)
+    if not any(each.any() for each in stands):
         return None
-    unrest = [np.where(each < least + _AT_EASE, stir, np.inf) for each, stir in zip(strains, stirs, strict=True)]
+    unrest = [np.where(each, stirring(clip), np.inf) for each, clip in zip(stands, clips, strict=True)]
     if any(run.stop - run.start > _IDLE * clips[0].fps for each in unrest for run in runs(each < AT_REST)):
         return None
     best = int(np.argmin([each.min() for each in unrest]))

@@ -9,7 +9,7 @@ from dataclasses import astuple, dataclass, fields, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..body import shifted
+from ..body import ground_track, shifted
 from ..cleanup import fit_to_ground, foot_slide, lock_feet
 from ..formats import csv_table
 from ..matching import Piece, closed
@@ -32,7 +32,7 @@ from ..sequence import planted
 from .beam_search import Route, Walkers, search
 from .goals import MOST_STRAY, RADII, Destination, Trail, idleness, stance_errors, usual_speed
 from .idle import idle_of
-from .layout import Transition, ending_at, final_facing, ground_track, laid_out, time_map_of, transitions_of
+from .layout import Transition, ending_at, final_facing, laid_out, time_map_of, transitions_of
 from .model import MotionGraph
 from .random_tour import Wander, free_route, tour
 from .settings import WalkSettings

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..body import Skin, with_roles_if_any
-from ..motion import Array, Clip, Skeleton, length, once_per_clip
+from ..motion import Array, Clip, Skeleton, length, once_per_clip, quat
 
 # Shares of the skeleton's span.
 _SLIDE = 0.02
@@ -25,8 +25,8 @@ def span_of(skeleton: Skeleton) -> float:
 @once_per_clip
 def mean_pose(clip: Clip) -> Clip:
     """One frame, with every joint as it mostly is on its parent."""
-    _, axes = np.linalg.eigh(np.einsum("fja,fjb->jab", clip.rotations, clip.rotations))
-    return Clip(clip.skeleton, axes[None, ..., -1], np.median(clip.translations, axis=0)[None], clip.fps, clip.name)
+    rotations, translations = quat.mean(clip.rotations), np.median(clip.translations, axis=0)
+    return Clip(clip.skeleton, rotations[None], translations[None], clip.fps, clip.name)
 
 
 @once_per_clip

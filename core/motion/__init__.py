@@ -6,6 +6,7 @@ from .clip import Clip, once_per_clip
 from .errors import FileError, MotionError, RigError, SettingError, listed, suggestion
 from .filters import (
     cycle_mean,
+    envelope,
     hysteresis,
     pad_onwards,
     running_max,
@@ -32,10 +33,10 @@ from .limits import (
     check_length,
     most_frames,
 )
-from .options import Option, Settings, TimeRange, option, options_of
+from .options import Option, Settings, TimeRange, option, options_of, time_range
 from .progress import Cancelled, Progress, unwatched
 from .resampling import frames_within, limit_to_rate, resample
 from .result import Result, TimeMap
 from .roles import SIDES, Arm, Leg, Roles
 from .skeleton import Conventions, Link, Skeleton, unique_names
-from .vectors import TINY, UP, Array, blocks, dot, frozen, in_space, length, on_ground, reject, unit
+from .vectors import TINY, UP, Array, along, blocks, dot, frozen, in_space, length, on_ground, reject, unit, wrapped

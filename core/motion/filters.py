@@ -62,6 +62,11 @@ def running_rank(values: Array, frames: int, rank: int) -> Array:
     return np.sort(sliding_window_view(padded, frames, axis=0))[..., rank]
 
 
+def envelope(needed: Array, seconds: float, fps: float, hold: float = 2) -> Array:
+    """Each peak held for `hold` times these seconds to either side, then smoothed. At 2, next to none is cut."""
+    return smooth(running_max(needed, 2 * round(hold * seconds * fps) + 1), seconds, fps, keep_ends=False)
+
+
 def smooth_rotations(rotations: Array, seconds: float, fps: float) -> Array:
     return unit(smooth(quat.continuous(rotations), seconds, fps))
 

@@ -78,3 +78,11 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in options_of(self).items():
             declared.check(name.replace("_", " ").capitalize(), getattr(self, name))
+
+
+def time_range(text: str) -> TimeRange:
+    try:
+        first, last = (float(end) if end.strip() else None for end in text.split(":"))
+    except ValueError:
+        raise SettingError(f"{text!r:.40} is no range of seconds; write A:B, A: or :B.") from None
+    return first, last

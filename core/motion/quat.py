@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from .vectors import TINY, Array, blocks, dot, length, unit
+from .vectors import TINY, Array, blocks, dot, length, unit, wrapped
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 _FEW, _MANY = 800, 100_000  # numbers: calls cost more than the sums below the first, and memory does above the second
@@ -130,6 +130,11 @@ def slerp(a: Array, b: Array, share: Array | float) -> Array:
     return unit(a * of_a[..., None] + b * of_b[..., None])
 
 
+def mean(q: Array) -> Array:
+    """Over the first axis, whatever their signs."""
+    return shortest(np.linalg.eigh(np.einsum("f...i,f...j->...ij", q, q))[1][..., -1])
+
+
 def about(axis: str, angles: Array | float) -> Array:
     """Turns about the "X", "Y" or "Z" axis."""
     half = np.asarray(angles) / 2
@@ -194,7 +199,7 @@ def to_euler(order: str, q: Array) -> Array:
         warnings.filterwarnings("ignore", "Gimbal lock")
         angles = Rotation.from_quat(q.reshape(-1, 4)[:, [1, 2, 3, 0]]).as_euler(order).reshape(*q.shape[:-1], 3)
     # Every rotation has a second set of angles. Follow whichever lies nearer to the frame before.
-    twin = _wrapped(angles * [1, -1, 1] + np.pi)
+    twin = wrapped(angles * [1, -1, 1] + np.pi)
     swaps = np.zeros(q.shape[:-1], int)
     swaps[1:] = _size(twin[1:] - angles[:-1]) < _size(angles[1:] - angles[:-1])
     on_twin = (np.cumsum(swaps, axis=0) % 2 == 1)[..., None]
@@ -205,12 +210,8 @@ def to_euler(order: str, q: Array) -> Array:
     return angles
 
 
-def _wrapped(angles: Array) -> Array:
-    return angles - 2 * np.pi * np.floor((angles + np.pi) / (2 * np.pi))
-
-
 def _size(angles: Array) -> Array:
-    return np.abs(_wrapped(angles)) @ np.ones(3)
+    return np.abs(wrapped(angles)) @ np.ones(3)
 
 
 def nearest_square(q: Array) -> Array:

@@ -52,3 +52,13 @@ def on_ground(points: Array) -> Array:
 def in_space(places: Array | complex) -> Array:
     places = np.asarray(places)
     return np.stack([places.real, places.imag, np.zeros(places.shape)], axis=-1)
+
+
+def along(places: Array) -> Array:
+    """The way over the ground from the first place to each."""
+    return np.r_[0, np.cumsum(np.abs(np.diff(places)))]
+
+
+def wrapped(angles: Any) -> Any:
+    """The same directions, as radians within half a turn of 0."""
+    return angles - 2 * np.pi * np.floor((angles + np.pi) / (2 * np.pi))

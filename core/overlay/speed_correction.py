@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from ..body import Skin, body_size, centre_of_mass, contacts_of, gait_of, landmarks
-from ..motion import Array, Clip, SettingError, TimeMap, quat, running_max, smooth
+from ..motion import Array, Clip, SettingError, TimeMap, envelope, quat
 from .gait_blend import InPhase, ground_speed
 from .make import Overlay, overlay, repaired
 from .settings import OverlaySettings
@@ -120,5 +120,4 @@ def _eased(times: Array, needed: Array, legs: Clip, constant: bool) -> tuple[Arr
     """Shares over the whole base that reach those needed, and come and go gently. A closed loop keeps one pace."""
     if constant:
         return times[:1], needed.max(keepdims=True)
-    held = running_max(np.interp(legs.times, times, needed, left=0, right=0), 2 * round(_EASING * legs.fps) + 1)
-    return legs.times, smooth(held, _EASING, legs.fps, keep_ends=False)
+    return legs.times, envelope(np.interp(legs.times, times, needed, left=0, right=0), _EASING, legs.fps, hold=1)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..motion import Array, Clip, Result, SettingError, Settings, Skeleton, TimeMap, dot, length, option, quat
+from ..body import end_points
+from ..motion import Array, Clip, Result, SettingError, Settings, Skeleton, TimeMap, dot, length, option, quat, wrapped
 
 METHODS = {
     "euler": ("Euler Angles", "Each angle changes evenly, in the joint's own channel order and axes"),
@@ -55,8 +56,7 @@ def interpolate(clip: Clip, settings: InterpolationSettings = InterpolationSetti
 
 def joints_and_ends(clip: Clip) -> Array:
     """(frames, joints + end sites, 3), in the world."""
-    tips = [clip.point(joint, offset)[:, None] for joint, offset in clip.skeleton.end_sites.items()]
-    return np.concatenate([clip.positions, *tips], axis=1)
+    return np.concatenate([clip.positions, end_points(clip)], axis=1)
 
 
 def stick_figure(clip: Clip) -> Array:
@@ -99,6 +99,6 @@ def _nearest_angles(order: str, ends: Array) -> Array:
             # The outer and inner axes coincide, so only their total counts. Share its change between them.
             sign = np.sign(dot(outer, quat.rotate(quat.about(order[1], end[1]), inner)))
             change = end - other
-            total = (change[0] + sign * change[2] + np.pi) % (2 * np.pi) - np.pi
+            total = wrapped(change[0] + sign * change[2])
             end[[0, 2]] = other[[0, 2]] + total / 2 * np.array([1, sign])
     return angles

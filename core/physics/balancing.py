@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..body import GROUND, MASSES, SEGMENTS, contacts_of, foot_rotations, landmarks, roles_of, shifted, with_ankles_at
-from ..motion import UP, Array, Clip, kinematics, length, quat, runs, smooth, smoothstep, without_blips
-from .corrections import Knots, envelope
+from ..motion import UP, Array, Clip, envelope, kinematics, length, quat, runs, smooth, smoothstep, without_blips
+from .corrections import Knots
 from .dynamics import GRAVITY, Dynamics
 from .support import beyond_hull
 

@@ -10,9 +10,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ..body import CAPSULES, Capsules, landmarks, roles_of
-from ..motion import SIDES, UP, Array, Clip, dot, hysteresis, kinematics, length, quat, smooth, unit
+from ..motion import SIDES, UP, Array, Clip, dot, envelope, hysteresis, kinematics, length, quat, smooth, unit
 from .collisions import OVERLAP, PAIRS
-from .corrections import Knots, envelope
+from .corrections import Knots
 from .dynamics import Dynamics
 
 # For each capsule: the arm that carries it, or -1.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..motion import Array, Clip, running_max, smooth
+from ..motion import Array, Clip
 
 _RATE = 30
 
@@ -29,8 +29,3 @@ class Knots:
 
         last = self.frames[-1]
         return CubicSpline(np.linspace(0, last, len(self)), values)(np.arange(last + 1))
-
-
-def envelope(needed: Array, seconds: float, fps: float) -> Array:
-    """A smooth curve that is all but nowhere below these values, and eases in and out over about twice this time."""
-    return smooth(running_max(needed, 2 * round(2 * seconds * fps) + 1), seconds, fps, keep_ends=False)

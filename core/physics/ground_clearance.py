@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..body import GROUND, SEGMENTS, foot_rotations, landmarks, roles_of, shifted, with_ankles_at
-from ..motion import SIDES, UP, Array, Clip, hysteresis, kinematics, length, quat, reach, unit
-from .corrections import envelope
+from ..motion import SIDES, UP, Array, Clip, envelope, hysteresis, kinematics, length, quat, reach, unit
 from .dynamics import Dynamics
 from .support import heights_over
 

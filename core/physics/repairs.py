@@ -7,10 +7,9 @@ import numpy as np
 
 from ..body import Skin
 from ..matching import keeping_closed
-from ..motion import Array, Clip, MotionError, Result, Settings, TimeMap, length, option
+from ..motion import Array, Clip, MotionError, Result, Settings, TimeMap, envelope, length, option
 from .balancing import weight_off
 from .checks import Verdict, levels_beside, verdict_on
-from .corrections import envelope
 from .dynamics import Dynamics, dynamics_of
 from .footing import with_firm_footing
 from .ground_clearance import sunken_parts

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..body import body_size, contacts_of, ground_of, is_collapsed, landmarks
+from ..body import contacts_of, ground_of, is_collapsed, landmarks
+from ..matching import size_of
 from ..motion import Array, Clip, Ground, length, smooth
 from .shapes import Skin
 
@@ -10,14 +11,6 @@ _STEADYING = 0.4  # seconds: longer than a step's sway, short enough to stay wit
 _LEASH = 0.3  # metres
 _OPENING = 1.2  # seconds: about a stride
 _LEVEL = 0.002  # metres of rise a metre, under which a floor is drawn level
-_USUAL_SPAN = 1.8  # metres from end to end of a body
-
-
-def size_of(clip: Clip) -> float:
-    """1 for a usual adult, or a creature as long."""
-    if clip.skeleton.roles:
-        return body_size(clip)
-    return float(length(np.ptp(clip.positions[0], axis=0))) / _USUAL_SPAN or 1.0
 
 
 def travel(clip: Clip) -> Array:

@@ -10,8 +10,9 @@ from typing import Protocol
 
 import numpy as np
 
+from ..matching import size_of
 from ..motion import Array, Clip, Ground, length, quat
-from .camera import opening_heading, size_of, some_frames, travel
+from .camera import opening_heading, some_frames, travel
 from .comparisons import Performer, VideoSettings
 
 PITCH = np.radians(15)

@@ -61,18 +61,13 @@ def _standing(clip: Clip) -> Clip:
         if _stands(pose):
             return pose
     ahead = quat.multiply(quat.about("Z", -landmarks.facing(clip))[:, None], clip.world_rotations)
-    rotations = kinematics.to_local(clip.skeleton.parents, _mean(ahead)[None], rest.positions)[0]
+    rotations = kinematics.to_local(clip.skeleton.parents, quat.mean(ahead)[None], rest.positions)[0]
     return replace(rest, rotations=rotations)
 
 
 def _stands(pose: Clip) -> bool:
     hips, shoulders = landmarks.hips(pose)[0], landmarks.shoulders(pose)[0]
     return landmarks.is_upright(pose) and bool(dot(unit(hips[0] - hips[1]), unit(shoulders[0] - shoulders[1])) > 0.9)
-
-
-def _mean(rotations: Array) -> Array:
-    """Over the first axis."""
-    return np.linalg.eigh(np.einsum("f...i,f...j->...ij", rotations, rotations))[1][..., -1]
 
 
 def _squared(direction: Array) -> Array:
@@ -95,7 +90,7 @@ def _with_flat_feet(pose: Clip, clip: Clip, planted: Array, up: Array) -> Clip:
     for leg, flat in zip(roles_of(clip).legs, planted.T, strict=True):
         if flat.any():
             below = skeleton.subtree(leg.ankle)[1:]
-            rotations[0, below] = _mean(clip.rotations[flat][:, below])
+            rotations[0, below] = quat.mean(clip.rotations[flat][:, below])
             normal = np.median(quat.rotate(quat.inverse(clip.world_rotations[flat, leg.ankle]), UP), axis=0)
             now = pose.world_rotations[:, leg.ankle]
             turned[leg.ankle] = quat.multiply(quat.between(quat.rotate(now, normal), up), now)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..body import build_of, heights_under, hips_joint, humanoid, landmarks, leg_length, moved, roles_of
+from ..body import build_of, heights_under, hips_joint, hips_path, humanoid, landmarks, leg_length, moved, roles_of
 from ..motion import UP, Arm, Array, Clip, Skeleton, dot, kinematics, quat, unit
 from .pairing import Pairing, pairing
 
@@ -37,7 +37,7 @@ def retarget_joints(clip: Clip, like: Clip) -> tuple[Clip, tuple[int, ...]]:
     paired = pairing(clip, like)
     result = _posed(clip, like, paired)
     shifts = landmarks.hips(clip).mean(axis=1) * leg_length(result) / leg_length(clip)
-    shifts -= np.mean([_place(result, leg.hip) for leg in roles_of(result).legs], axis=0)
+    shifts -= hips_path(result)
     top = next(joint for joint in like.skeleton.lineage(hips_joint(like)) if joint in paired.drivers)
     result = moved(result, top, quat.IDENTITY, np.zeros(3), shifts)
     if not paired.akin:  # its feet are built otherwise, and its floor may lie anywhere
@@ -123,14 +123,6 @@ def _aimed(clip: Clip, source: Clip) -> Clip:
     swung = quat.multiply(quat.between(lines(clip), lines(source)), world[:, uppers])
     targets = dict(zip(uppers, swung.swapaxes(0, 1), strict=True)) | {j.ankle: world[:, j.ankle] for j in roles.legs}
     return replace(clip, rotations=kinematics.impose(clip.skeleton.parents, clip.rotations, targets))
-
-
-def _place(clip: Clip, joint: int) -> Array:
-    """One joint's path, without the cost of all the others'."""
-    place = np.zeros(3)
-    for above in clip.skeleton.lineage(joint)[::-1]:
-        place = clip.translations[:, above] + quat.rotate(clip.rotations[:, above], place)
-    return place
 
 
 def _floor(clip: Clip) -> float:

@@ -47,11 +47,6 @@ def steady_facing(clip: Clip) -> Array:
     return smooth(landmarks.facing(clip), _STEADYING, clip.fps, keep_ends=False)
 
 
-def along(places: Array) -> Array:
-    """The way from the first place to each."""
-    return np.r_[0, np.cumsum(np.abs(np.diff(places)))]
-
-
 def placed(clip: Clip, joint: int, yaw: Array | float, pivot: Array | complex, to: Array | complex) -> Clip:
     """Turned about a place, which is then put at another. Each is one, or one a frame."""
     return moved(clip, joint, quat.about("Z", yaw), in_space(pivot), in_space(to)).on(None)

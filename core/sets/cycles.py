@@ -20,7 +20,7 @@ from ..body import (
 )
 from ..loops import CycleSettings, Landings, LoopSettings, centred, cut, find_cycles, one_cycle, stride_in, whole_cycle
 from ..matching import as_cycle, size_of, with_cycle_contacts
-from ..motion import UP, Array, Clip, Ground, Result, RigError, TimeMap, frames_within, length, quat, stage
+from ..motion import UP, Array, Clip, Ground, Result, RigError, TimeMap, frames_within, length, quat, stage, wrapped
 from ..retarget import retarget, same_build
 from .settings import COURSES, SetCycleSettings
 
@@ -93,7 +93,7 @@ def _is_placed(cycle: Clip, rig: Clip) -> bool:
     """An animator's cycle keeps its stance, so that it still meets the character's other clips."""
     if not cycle.skeleton.roles:
         return False
-    astray = np.angle(np.exp(1j * (landmarks.facing(cycle).mean() - _front(rig))))
+    astray = wrapped(landmarks.facing(cycle).mean() - _front(rig))
     return bool(abs(astray) < _FACES and length(track(cycle)[0]) < _NEAR * size_of(cycle))
 
 

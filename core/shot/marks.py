@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..graph import AHEAD
-from ..motion import MOST_SECONDS, TINY, SettingError, smoothstep
-from ..sequence import along
+from ..motion import MOST_SECONDS, TINY, SettingError, along, smoothstep
 
 _FARTHEST = 1e5  # metres from the origin
 _BULGE, _LEAST_BULGE = 3.0, 1.0  # a path bends towards a mark over so many times its distance, and so many metres

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..body import body_size, landmarks
+from ..body import body_size, ground_track, landmarks
 from ..cleanup import foot_slide
-from ..graph import wrapped
-from ..motion import Array, Clip, length, on_ground, runs, smooth, velocity
+from ..motion import Array, Clip, length, runs, smooth, velocity, wrapped
 from .marks import Mark
 
 _STEPPING = 0.2  # m/s for a usual adult, of both heel and ball
@@ -44,7 +43,7 @@ class Misses:
 
 def misses_of(clip: Clip, route: Sequence[Mark], reached: Array) -> Misses:
     """`reached` has the second at which each place of the route is due."""
-    hips, last = on_ground(landmarks.hips(clip).mean(axis=1)), route[-1]
+    hips, last = ground_track(clip), route[-1]
     steps = [run for side in stepping(clip).T for run in runs(side) if run.stop - run.start > _BRIEF * clip.fps]
     return Misses(
         departs=min((run.start for run in steps), default=0) / clip.fps,

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..body import landmarks, motion_root
-from ..graph import AHEAD, MotionGraph, final_facing, laid_out, time_map_of, wrapped
+from ..body import ground_track, landmarks, motion_root
+from ..graph import AHEAD, MotionGraph, final_facing, laid_out, time_map_of
 from ..matching import Piece, chain
-from ..motion import Array, Clip, MotionError, TimeMap, on_ground, pad_onwards, smooth, smoothstep
+from ..motion import Array, Clip, MotionError, TimeMap, pad_onwards, smooth, smoothstep, wrapped
 from ..sequence import (
     SETTLE,
     Swing,
@@ -64,7 +64,7 @@ def turn_for(repertoire: Repertoire, move: Move) -> MoveClip:
     first = max(bout.lift - margin, 0)
     clip = graph.clips[bout.clip][first : bout.land + margin + 1]
     moments, facing = np.array([bout.lift, bout.land]) - first, landmarks.facing(clip)
-    done, ends = smoothstep((np.arange(len(clip)) - moments[0]) / np.ptp(moments)), _hips(clip)[[0, -1]]
+    done, ends = smoothstep((np.arange(len(clip)) - moments[0]) / np.ptp(moments)), ground_track(clip)[[0, -1]]
     yaws = was - facing[0] + (turn - facing[-1] + facing[0]) * done
     clip = placed(clip, motion_root(idle.clip), yaws, ends[0] + (ends[1] - ends[0]) * done, here)
     return MoveClip(clip, TimeMap.of(clip.times, bout.clip), moments, ("turn",), ())
@@ -170,8 +170,4 @@ def _bent(walk: Clip, move: Move, ways: Array, moments: Array) -> Clip:
 def _passing(walk: Clip, place: complex, about: float) -> float:
     """The frame near this one in which the hips are closest to a place."""
     frames = about + np.linspace(-0.15, 0.15, 61) * walk.fps
-    return float(frames[np.abs(np.interp(frames, np.arange(len(walk)), _hips(walk)) - place).argmin()])
-
-
-def _hips(clip: Clip) -> Array:
-    return on_ground(landmarks.hips(clip).mean(axis=1))
+    return float(frames[np.abs(np.interp(frames, np.arange(len(walk)), ground_track(walk)) - place).argmin()])

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..graph import AHEAD, unrolled
-from ..motion import Array, Ground, smooth
-from ..sequence import along
+from ..motion import Array, Ground, along, smooth
 
 _SPACING = 0.02  # metres
 _ROUNDING = 2.5  # metres from a corner, beyond which the line runs straight

@@ -17,11 +17,10 @@ from ..graph import (
     stance_errors,
     stirring,
     strain,
-    wrapped,
 )
-from ..motion import Array, Clip, MotionError, Progress, stage, unwatched
+from ..motion import Array, Clip, MotionError, Progress, along, stage, unwatched, wrapped
 from ..retarget import retarget
-from ..sequence import Swing, along, steady_track, swings_of
+from ..sequence import Swing, steady_track, swings_of
 
 _REST = 0.45  # seconds with both feet down that part one bout of steps from the next
 _SLOW = 0.35  # m/s for a usual adult, of a body that is as good as at rest

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..graph import AHEAD, OutOfReach, wrapped
-from ..motion import Array, Ground, SettingError, runs
-from ..sequence import along, turning_time
+from ..graph import AHEAD, OutOfReach
+from ..motion import Array, Ground, SettingError, along, runs, wrapped
+from ..sequence import turning_time
 from .marks import Mark
 from .path import Path
 from .repertoire import Repertoire

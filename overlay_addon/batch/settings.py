@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, IntProperty, IntVectorProperty, StringProper
 
 from ...core import BatchSettings, FileError
 from ..bridge import pointer_to
-from ..runtime import RELATIVE, with_options
+from ..runtime import RELATIVE, absolute, with_options
 
 VERSION = 1
 PATHS = {
@@ -32,9 +32,7 @@ def path_property(name: str, *options: str) -> Any:
 def on_disk(path: str, missing: str) -> Path:
     if not path:
         raise FileError(missing)
-    if path.startswith("//") and not bpy.data.filepath:
-        raise FileError(f"{path} is relative to the .blend file, which has not been saved. Give the full path.")
-    return Path(bpy.path.abspath(path)).expanduser()
+    return absolute(path)
 
 
 @with_options(BatchSettings)

@@ -5,11 +5,11 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 import bpy
-import numpy as np
 
 from ...core.motion import Array, listed
 from .faces import relax
 from .meanwhile import set_meanwhile
+from .simplified import coordinates
 
 
 class ExportCopy(NamedTuple):
@@ -102,7 +102,7 @@ def _give_own_mesh(copy: Any, name: str, made: list[Any]) -> list[str]:
         shapes = []
         for index, block in enumerate(blocks):
             with set_meanwhile(block, mute=False):
-                shapes.append(_coordinates(shaped := _with_modifiers(copy, index)))
+                shapes.append(coordinates((shaped := _with_modifiers(copy, index)).vertices).ravel())
             bpy.data.meshes.remove(shaped)
         copy.data, copy.show_only_shape_key = applied, False
         misfits = _add_shape_keys(copy, blocks, shapes)
@@ -117,11 +117,6 @@ def _with_modifiers(copy: Any, shape_key: int) -> Any:
     copy.data.update()
     graph = bpy.context.evaluated_depsgraph_get()
     return bpy.data.meshes.new_from_object(copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph)
-
-
-def _coordinates(mesh: Any) -> Array:
-    mesh.vertices.foreach_get("co", flat := np.empty(3 * len(mesh.vertices), np.float32))
-    return flat
 
 
 def _add_shape_keys(copy: Any, blocks: list[Any], shapes: list[Array]) -> list[str]:

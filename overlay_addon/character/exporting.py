@@ -22,6 +22,10 @@ class ToGameFile(ToFile):
     filter_glob: StringProperty(default="*.glb;*.gltf;*.fbx", options={"HIDDEN"})
     format: EnumProperty(name="Format", description="The format, for a file name that does not say", items=GAME_FORMATS)
 
+    def suggested_name(self, context: Any) -> str:
+        character = shown_character(context)
+        return f"{bpy.path.clean_name(character.name if character else 'character')}{self.format}"
+
     def draw(self: Any, context: Any) -> None:
         self.layout.prop(self, "format")
 
@@ -39,10 +43,6 @@ class ExportForGame(OnCharacter, ToGameFile, Operator):
         options={"SKIP_SAVE", "HIDDEN"},
     )
     set_file: set_file_property(default=False, options={"SKIP_SAVE"})
-
-    def suggested_name(self, context: Any) -> str:
-        character = shown_character(context)
-        return f"{bpy.path.clean_name(character.name if character else 'character')}{self.format}"
 
     def draw(self, context: Any) -> None:
         for name in ("format", *OPTIONS):

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty
 from ...core import MotionError, RetargetSettings
 from ...core.formats import GameSettings
 from ..bridge import Source, check_in_scene, find_source, pointer_to, underlying
-from ..runtime import action_picker, armature_picker, name_property, named, with_options
+from ..runtime import action_picker, active_armature, armature_picker, name_property, named, with_options
 
 VERSION = 1
 
@@ -35,9 +35,7 @@ class CharacterSettings(bpy.types.PropertyGroup):
 
 def shown_character(context: Any) -> Any:
     """The picked armature, or else the active object's; None if there is neither."""
-    active = context.view_layer.objects.active
-    of_active = active and (active if active.type == "ARMATURE" else active.find_armature())
-    return context.scene.motion_overlay_character.character or of_active
+    return context.scene.motion_overlay_character.character or active_armature(context)
 
 
 def playing_action(armature: Any) -> Any:

@@ -11,7 +11,7 @@ from ...core.crowd import ChooserSettings, PlacingSettings
 from ...core.lod import RETARGETERS
 from ...core.motion import option
 from ..bridge import Source, check_version, pointer_to
-from ..runtime import action_picker, armature_picker, named, with_options
+from ..runtime import action_picker, armature_picker, curve_picker, named, with_options
 
 VERSION = 1
 ARRANGEMENTS = {
@@ -44,10 +44,6 @@ class Character(bpy.types.PropertyGroup):
     action_armature: armature_picker("The character, with its meshes and its levels")
 
 
-def _is_curve(_: Any, thing: Any) -> bool:
-    return bool(thing.type == "CURVE")
-
-
 def _is_mesh(_: Any, thing: Any) -> bool:
     return thing.type == "MESH" and not is_crowd(thing)
 
@@ -65,7 +61,7 @@ class CrowdSettings(bpy.types.PropertyGroup):
         items=[(name, *texts) for name, texts in ARRANGEMENTS.items()],
         options=set(),
     )
-    curve: pointer_to(bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve)
+    curve: curve_picker()
     mesh: pointer_to(bpy.types.Object, name="Mesh", description="The mesh to stand on", poll=_is_mesh)
     places: pointer_to(bpy.types.Collection, name="Places", description="The objects to stand at")
     hold_poses: BoolProperty(**HOLD_POSES, options=set())

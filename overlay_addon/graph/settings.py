@@ -12,6 +12,7 @@ from ..runtime import (
     GroundPicker,
     action_picker,
     armature_picker,
+    curve_picker,
     editing_flag,
     stop_editing,
     wake,
@@ -35,10 +36,6 @@ class ClipEntry(bpy.types.PropertyGroup):
     action_armature: armature_picker("The armature that the action was made for")
 
 
-def _is_curve(panel: Any, thing: Any) -> bool:
-    return bool(thing.type == "CURVE")
-
-
 @with_options(GraphSettings, update=wake)
 @with_options(WalkSettings, update=wake)
 class GraphPanelSettings(GroundPicker, bpy.types.PropertyGroup):
@@ -50,9 +47,7 @@ class GraphPanelSettings(GroundPicker, bpy.types.PropertyGroup):
         bpy.types.Object, name="Target", description="Where to go. The 3D cursor if empty", update=stop_editing
     )
     arrive_facing: BoolProperty(name="Match Facing", description=ARRIVE, options=set())
-    curve: pointer_to(
-        bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve, update=stop_editing
-    )
+    curve: curve_picker(update=stop_editing)
     path_file: StringProperty(
         name="File",
         description="A CSV file of world X and Y in metres",

@@ -10,7 +10,7 @@ from ...core import MotionError, PyramidSettings
 from ...core.formats import SET_FILE, GameExport, GameSettings
 from ...core.lod import NONE_REMOVED, needs_set_file
 from ..bridge import export_for_game, files_for_game, find_source, level_meshes
-from ..character import OnCharacter, ToGameFile, shown_character
+from ..character import OnCharacter, ToGameFile
 from ..files import sources_for
 from ..runtime import Operator, named, values_of, with_options
 from .subject import Subject
@@ -28,10 +28,6 @@ class ExportLevels(OnCharacter, ToGameFile, Operator):
         description='The actions, as [{"name": ...}]. Those that the levels suit unless given',
         options={"SKIP_SAVE", "HIDDEN"},
     )
-
-    def suggested_name(self, context: Any) -> str:
-        character = shown_character(context)
-        return f"{bpy.path.clean_name(character.name if character else 'character')}{self.format}"
 
     def draw(self, context: Any) -> None:
         self.layout.prop(self, "format")

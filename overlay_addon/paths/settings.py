@@ -16,8 +16,8 @@ from bpy.props import (
 
 from ...core import MotionError
 from ...core.paths import METHODS
-from ..bridge import pointer_to
-from ..runtime import wake
+from ..bridge import is_in_scene, pointer_to
+from ..runtime import active_armature, wake
 
 VERSION = 1
 
@@ -116,10 +116,9 @@ def frame_range(scene: Any) -> tuple[int, int]:
 
 
 def chosen_armature(context: Any) -> Any:
-    """The panel's armature, or else the active one, or the one that the active object hangs on. None without."""
-    active = context.view_layer.objects.active
-    candidates = [context.scene.motion_overlay_paths.armature, active, active and active.parent]
-    return next((thing for thing in candidates if thing and thing.type == "ARMATURE" and thing.users_scene), None)
+    """The panel's armature, or else the active one. None without."""
+    picked = context.scene.motion_overlay_paths.armature
+    return picked if is_in_scene(picked) else active_armature(context)
 
 
 def needed_armature(context: Any, named: Any) -> Any:

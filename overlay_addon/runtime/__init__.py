@@ -23,7 +23,17 @@ from .jobs import CACHE, Job, Steps, finished, in_thread, part
 from .keying import rekey
 from .live import Editor, editing_flag, editor_for, stop_editing
 from .makers import Maker, check_can_refill, compute, deliver, make, play, read, recipe_of
-from .pickers import action_picker, armature_picker, draw_picker, name_property, picked_source, show_source
+from .pickers import (
+    action_picker,
+    active_armature,
+    armature_picker,
+    curve_picker,
+    draw_picker,
+    frame_property,
+    name_property,
+    picked_source,
+    show_source,
+)
 from .properties import given_values, show, values_of, with_options
 from .recipes import Recipe, results_behind, settings_from, stored_options
 from .registration import Registration

@@ -28,7 +28,7 @@ _FORMATS = {
 
 def absolute(text: str) -> Path:
     if text.startswith("//") and not bpy.data.filepath:
-        raise FileError(f"{text} is relative to the .blend file, which has not been saved.")
+        raise FileError(f"{text} is relative to the .blend file, which has not been saved. Give the full path.")
     return Path(bpy.path.abspath(text)).expanduser()
 
 

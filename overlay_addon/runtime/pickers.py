@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import IntProperty, StringProperty
 
 from ...core import MotionError
 from ..bridge import Source, armature_of, find_source, is_in_scene, layers_of, pointer_to
@@ -27,6 +27,26 @@ def armature_picker(description: str) -> Any:
 
 def _is_armature(holder: Any, thing: Any) -> bool:
     return thing.type == "ARMATURE" and bool(thing.users_scene)
+
+
+def curve_picker(**more: Any) -> Any:
+    return pointer_to(bpy.types.Object, name="Curve", description="The curve to follow", poll=_is_curve, **more)
+
+
+def _is_curve(holder: Any, thing: Any) -> bool:
+    return bool(thing.type == "CURVE")
+
+
+def active_armature(context: Any) -> Any:
+    """The active object if it is one, or else the one that it is bound to or hangs on. None without."""
+    active = context.view_layer.objects.active
+    near = [active, active.find_armature(), active.parent] if active else []
+    return next((thing for thing in near if thing and _is_armature(None, thing)), None)
+
+
+def frame_property(label: str, description: str) -> Any:
+    """How a script gives an operator a frame."""
+    return IntProperty(name=label, description=description, options={"SKIP_SAVE"})
 
 
 def name_property(label: str, description: str) -> Any:

@@ -20,6 +20,7 @@ from ..runtime import (
     action_picker,
     armature_picker,
     editing_flag,
+    frame_property,
     given_values,
     ground_in,
     ground_name,
@@ -139,10 +140,6 @@ Editor(LOOK, lambda panel: _recipe(LOOK, panel), _adopt)
 Editor(REACH, lambda panel: _recipe(REACH, panel), _adopt)
 
 
-def _frame(name: str, description: str) -> Any:
-    return IntProperty(name=name, description=description, options={"SKIP_SAVE"})
-
-
 class _Adjust(MakeResult):
     source: name_property("Action", "The name of the action")
     armature: name_property("Armature", "The name of the armature that plays it, if that is not clear")
@@ -168,8 +165,8 @@ class LookAt(_Adjust):
     maker = LOOK
 
     target: name_property("Target", "The name of the object to look at")
-    start_frame: _frame("Start Frame", "The frame on which the head begins to turn")
-    end_frame: _frame("End Frame", "The frame by which it has turned back")
+    start_frame: frame_property("Start Frame", "The frame on which the head begins to turn")
+    end_frame: frame_property("End Frame", "The frame by which it has turned back")
 
 
 @with_options(ReachSettings, remember=False)
@@ -180,7 +177,7 @@ class Reach(_Adjust):
     maker = REACH
 
     target: name_property("Target", "The name of the object to reach")
-    time_frame: _frame("Frame", "The frame on which the wrist is there")
+    time_frame: frame_property("Frame", "The frame on which the wrist is there")
 
 
 CLASSES = [AdjustPanelSettings, FitToGround, LookAt, Reach]

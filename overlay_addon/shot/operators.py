@@ -4,14 +4,25 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, IntProperty
+from bpy.props import EnumProperty
 from mathutils import Vector
 
 from ...core import MotionError
 from ...core.body import roles_of
 from ..bridge import Animation, curve_points, is_in_scene, metres_per_blender_unit, scene_fps, underlying, world_of
 from ..character import shown_character
-from ..runtime import MakeResult, Operator, Recipe, ground_name, name_property, named, remove_row, show_source, wake
+from ..runtime import (
+    MakeResult,
+    Operator,
+    Recipe,
+    frame_property,
+    ground_name,
+    name_property,
+    named,
+    remove_row,
+    show_source,
+    wake,
+)
 from .recipe import EDITOR, recipe_for
 from .settings import HANDS, KINDS, panel_of
 
@@ -22,10 +33,6 @@ _MARK_SIZE = 0.25  # metres
 
 def character_of(context: Any) -> Any:
     return panel_of(context).character or shown_character(context)
-
-
-def _frame(name: str, description: str) -> Any:
-    return IntProperty(name=name, description=description, options={"SKIP_SAVE"})
 
 
 def _added(scene: Any, name: str, data: Any, location: Any) -> Any:
@@ -46,8 +53,8 @@ class MakeShot(MakeResult):
     curve: name_property("Curve", "The name of the curve to follow")
     face: name_property("Face", "The name of an object to face at the end")
     ground: ground_name()
-    depart: _frame("Depart", "The frame on which the first foot lifts")
-    arrive: _frame("Arrive", "The frame on which the last foot lands")
+    depart: frame_property("Depart", "The frame on which the first foot lifts")
+    arrive: frame_property("Arrive", "The frame on which the last foot lands")
 
     def recipe(self, context: Any) -> Recipe:
         panel, given = panel_of(context), self.properties.is_property_set
@@ -86,9 +93,9 @@ class AddBeat(Operator):
     bl_description = "Add a mark, an action, a look or a reach to the shot, at the current frame"
 
     kind: EnumProperty(name="Kind", description="What happens", items=KINDS[2:], default="action")
-    frame: _frame("Frame", "The frame on which it happens, or begins. A mark has none unless given")
-    last: _frame("End", "The frame by which an action or a look has ended")
-    wait: _frame("Wait", "The frames for which the character stands on a mark")
+    frame: frame_property("Frame", "The frame on which it happens, or begins. A mark has none unless given")
+    last: frame_property("End", "The frame by which an action or a look has ended")
+    wait: frame_property("Wait", "The frames for which the character stands on a mark")
     target: name_property("Object", "The name of the object that gives the place. A new one unless given")
     action: name_property("Action", "The name of the action")
     parts: name_property("Parts", "What the action moves")

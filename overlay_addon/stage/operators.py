@@ -5,16 +5,14 @@ from typing import Any
 from bpy.props import StringProperty
 
 from ...core import MotionError
-from ..runtime import Operator, named
+from ..runtime import Operator, active_armature, named
 from .staging import clear_stage, parts, set_stage
 
 
 def selected_armature(context: Any) -> Any:
-    """The active armature, or the one that the active mesh is on, or the only one; None if that is not clear."""
-    active = context.view_layer.objects.active
-    near = [active, active.find_armature(), active.parent] if active else []
+    """The active armature, or else the only one; None if that is not clear."""
     armatures = [thing for thing in context.scene.objects if thing.type == "ARMATURE"]
-    return next((thing for thing in near if thing in armatures), armatures[0] if len(armatures) == 1 else None)
+    return active_armature(context) or (armatures[0] if len(armatures) == 1 else None)
 
 
 class SetStage(Operator):

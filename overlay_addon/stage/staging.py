@@ -7,8 +7,9 @@ import numpy as np
 
 from ...core import Ground, MotionError
 from ...core.body import with_roles_if_any
+from ...core.matching import size_of
 from ...core.motion import UP, Array
-from ...core.preview import Skin, ground_under, mannequin, opening_heading, size_of, some_frames, travel
+from ...core.preview import Skin, ground_under, mannequin, opening_heading, some_frames, travel
 from ..bridge import (
     Animation,
     bind,

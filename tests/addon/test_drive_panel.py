@@ -6,10 +6,9 @@ from unittest.mock import MagicMock
 import numpy as np
 import pytest
 
-from motion_overlay.core.body import landmarks
+from motion_overlay.core.body import ground_track, landmarks
 from motion_overlay.core.body.humanoid import humanoid
 from motion_overlay.core.cleanup.support import stance_slide
-from motion_overlay.core.graph.layout import ground_track
 from scenes import action_of, bpy, everything, imported, ops, take_of
 
 from motion_overlay.overlay_addon.runtime import jobs  # isort: skip

@@ -6,8 +6,7 @@ import pytest
 from scenes import action_of, bpy, curves, evaluated, everything, ops, take_of  # isort: skip
 
 from motion_overlay.core import GraphSettings, WalkSettings, build_graph, random_walk, sample, save_graph, write
-from motion_overlay.core.body import landmarks
-from motion_overlay.core.graph.layout import ground_track
+from motion_overlay.core.body import ground_track, landmarks
 from motion_overlay.overlay_addon.bridge.ground import curve_points
 from motion_overlay.overlay_addon.compare.presets import PRESETS
 from motion_overlay.overlay_addon.graph import building

@@ -6,10 +6,9 @@ import pytest
 
 from motion_overlay.cli import main
 from motion_overlay.core import FileError, read, sample, write
-from motion_overlay.core.body import landmarks
+from motion_overlay.core.body import ground_track, landmarks
 from motion_overlay.core.body.humanoid import humanoid
 from motion_overlay.core.formats.ground_paths import read_ground_path
-from motion_overlay.core.graph.layout import ground_track
 
 
 @pytest.fixture(scope="module")

@@ -19,9 +19,8 @@ from motion_overlay.core import (
     sample,
     stepping_graph,
 )
-from motion_overlay.core.body import landmarks
+from motion_overlay.core.body import ground_track, landmarks
 from motion_overlay.core.cleanup.support import stance_slide
-from motion_overlay.core.graph.layout import ground_track
 from motion_overlay.core.motion import quat
 from motion_overlay.core.motion.vectors import length
 from support import captured, peak_acceleration, resized, unlabelled

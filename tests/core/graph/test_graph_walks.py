@@ -16,11 +16,11 @@ from motion_overlay.core import (
     walk_along,
     walk_to,
 )
-from motion_overlay.core.body import landmarks
+from motion_overlay.core.body import ground_track, landmarks
 from motion_overlay.core.body.travel import shifted, track
 from motion_overlay.core.graph import beam_search
 from motion_overlay.core.graph.beam_search import Route
-from motion_overlay.core.graph.layout import ground_track, laid_out
+from motion_overlay.core.graph.layout import laid_out
 from support import captured, peak_acceleration, resized
 
 TURNING = ("walk", "walk_left", "walk_right")
