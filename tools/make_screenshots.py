@@ -68,6 +68,8 @@ def own_character(studio: Any) -> Steps:
     panel.character, panel.action = hero, bpy.data.actions["walk"]
     yield from studio.press("retarget")
     yield from studio.press("set_stage", armature="Hero")
+    for thing in (sampled := bpy.data.objects["Samples"], *sampled.children):
+        thing.hide_set(True)
 
 
 def characters(studio: Any) -> Steps:
@@ -187,11 +189,11 @@ PICTURES: dict[Callable[[Any], Steps], str] = {
     results: "overlay overlay_parts",
     files: "capture",
     cleanup: "capture cleanup cleanup_steps",
-    characters: "character",
+    characters: "characters",
     own_overlay: "overlay",
-    loops: "loops",
+    loops: "loops loop",
     sets: "loops set",
-    engines: "character character_export",
+    engines: "characters character_export",
     shots: "shots shot",
     graphs: "shots graph",
     driving: "shots drive",

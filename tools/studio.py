@@ -21,6 +21,8 @@ class Studio:
         package = panels[f"{_PANEL}overlay"].__module__.partition(".overlay_addon")[0]  # an extension's name varies
         parts = ("", ".core", ".overlay_addon.runtime.jobs", ".overlay_addon.runtime.live")
         add_on, self.core, self._jobs, self._live = (import_module(package + part) for part in parts)
+        if unknown := [name for name in opened if _PANEL + name not in panels]:
+            raise KeyError(f"There is no panel {unknown[0]}.")
         # Blender has no call that opens a panel, but in a new file each is as it was registered.
         add_on.unregister()
         for name, panel in panels.items():

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...core.loops import FACTORS
-from ..runtime import Panel, draw_option, draw_picker, draw_result, in_frames, paragraphs, tab
+from ..runtime import Group, Panel, draw_option, draw_picker, draw_result, in_frames, paragraphs, tab
 from .baking import BakeLoop
 from .finding import FindCycles, PreviewCycle, SetCycleEnd, StepCycle
 from .pairs import BlendGaits, JoinActions
@@ -29,9 +29,16 @@ class CycleList(bpy.types.UIList):
         _cells(layout, (f"{item.last_frame - item.first_frame:.1f}", f"{cycle.speed:.2f}", turn, cycle.seam))
 
 
-class LoopsPanel(Panel):
+class LoopsGroup(Group):
     bl_idname = tab.LOOPS
     bl_label = "Loops and Sets"
+
+
+class LoopsPanel(Panel):
+    bl_idname = "MOTION_OVERLAY_PT_loop"
+    bl_parent_id = tab.LOOPS
+    bl_options = set()
+    bl_label = "Loops"
 
     def draw(self, context: Any) -> None:
         layout, panel = self.layout, context.scene.motion_overlay_loops
@@ -143,4 +150,4 @@ class SpeedPanel(_Options):
         _draw_pair(self, context, "gait", "Blended with", ("share",), BlendGaits)
 
 
-CLASSES = [CycleList, LoopsPanel, SearchPanel, BakePanel, RetimePanel, JoinPanel, SpeedPanel]
+CLASSES = [CycleList, LoopsGroup, LoopsPanel, SearchPanel, BakePanel, RetimePanel, JoinPanel, SpeedPanel]
