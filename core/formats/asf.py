@@ -38,7 +38,7 @@ class Asf:
 
 
 def find_asf(motion: Path, text: str) -> Path:
-    """The skeleton beside a motion: of the same name, named in its header, its subject's, or the only one there."""
+    """The skeleton beside a motion: of the same name, its subject's, named in its header, or the only one there."""
     beside = {path.stem.lower(): path for path in files_beside(motion) if path.suffix.lower() == ".asf"}
     named = re.search(r"#!OML:ASF.*?([^\\/\s][^\\/\n]*)\.asf", text[:1000], re.I)
     stem, *subjects = _subjects(motion)

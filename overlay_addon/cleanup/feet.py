@@ -12,7 +12,9 @@ from ..runtime import Maker, MakeResult, Operator, Recipe, replace_markers
 from .mending import mended
 from .settings import PANEL, OnCapture
 
-FEET = Maker("feet", Settings, lambda sources, *_: mended(sources[0], clean_feet), panel=PANEL)
+FEET = Maker(
+    "feet", Settings, lambda sources, *_: mended(sources[0], clean_feet), panel=PANEL, reading={"needs_roles": False}
+)
 
 
 def feet_panel(scene: Any) -> Any:

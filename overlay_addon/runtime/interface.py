@@ -28,7 +28,7 @@ _MADE_BY_US = (
     "lights",
     "texts",
 )
-_CHARACTER_WIDTH = 6.0  # pixels, on average, at interface scale 1
+_CHARACTER_WIDTH = 6.3  # pixels, on average, at interface scale 1
 _MARGIN = 65  # pixels of a panel that are padding, icon and tabs
 
 

@@ -107,7 +107,7 @@ def _property(declared: Option, flags: set[Any], update: Any) -> Any:
 
 def _value(value: Any, declared: Option) -> Any:
     if declared.kind == "range":
-        return tuple(_as_typed(end) or None for end in value) if any(value) else None
+        return tuple(_as_typed(end) if end > 0 else None for end in value) if max(value) > 0 else None
     if declared.default is None and value in (0, "", _AUTOMATIC):
         return None
     if declared.kind == "path":

@@ -53,3 +53,4 @@ def test_a_trackers_tree_from_another_importer_is_mended(scene, tmp_path, tree, 
     before = stance_slide(conformed(take_of(rig).clip))
     getattr(ops, operator)(source="odd")
     assert stance_slide(conformed(take_of(rig).clip)) < before / 3
+    assert "Import Capture" not in action_of(rig).motion_overlay.warnings

@@ -38,6 +38,15 @@ def test_frame_range_and_guesses_change_on_request(scene, files):
     assert take_of(armature).clip.positions[0, 0, 2] == pytest.approx(2 * sample("walk").positions[0, 0, 2], abs=1e-4)
 
 
+@pytest.mark.parametrize("open_end", [0, -1])
+def test_a_range_may_be_open_at_either_end(scene, files, open_end):
+    whole = read(files / "walk.bvh").clip.duration
+    assert take_of(imported(files / "walk.bvh", range=(1, open_end))).clip.duration == pytest.approx(
+        whole - 1, abs=0.02
+    )
+    assert take_of(imported(files / "walk.bvh", range=(open_end, 1))).clip.duration == pytest.approx(1, abs=0.02)
+
+
 def test_too_many_keys_ask_for_a_range_or_a_rate_that_then_fits(files, scene_rate, monkeypatch):
     walk, before = read(files / "walk.bvh").clip, everything()
     monkeypatch.setattr(importing, "MOST_KEYED_POSES", len(walk) * len(walk.skeleton) // 2)
