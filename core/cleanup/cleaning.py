@@ -20,6 +20,7 @@ from .travel import find_wrong_travel
 from .world import find_turned_world
 
 _FEWEST_FRAMES = 8
+_GLANCE_FPS = 30  # enough to see what is wrong with the floor and the legs
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,9 @@ def clean(clip: Clip, settings: CleanSettings = CleanSettings(), progress: Progr
 def diagnose(clip: Clip) -> list[str]:
     """The faults that an onlooker would see, such as "7 spikes". `clean` mends these, and slighter ones too."""
     clip, found = _checked(clip), []
+    sparse = clip[:: max(min(round(clip.fps / _GLANCE_FPS), len(clip) // _FEWEST_FRAMES), 1)]
     for step, strength in _steps(clip, CleanSettings()):
-        if (fault := step.find(clip, strength * step.glance)) and fault.shows():
+        if (fault := step.find(sparse if step.needs_legs else clip, strength * step.glance)) and fault.shows():
             found.append(fault.words)
             if step.find is find_turned_world:
                 break  # there is no floor to judge the feet by

@@ -27,7 +27,7 @@ def find_jitter(clip: Clip, strength: float) -> Fault | None:
     if not len(channels):
         return None
     curves = _curves(clip, channels)
-    noise, speed = _noise(curves, clip.fps)
+    noise, speed = np.hstack([_noise(part, clip.fps) for part in _few_at_a_time(curves)])
     large = is_large(clip, channels)
     travels = large & (channels >= len(clip.skeleton))
     excess = strength * noise - np.where(travels, _OF_THE_TRAVEL, _OF_THE_SPEED) * speed
@@ -44,12 +44,15 @@ def find_jitter(clip: Clip, strength: float) -> Fault | None:
 
 def _steadied(clip: Clip, channels: Array, curves: Array, strength: float) -> Clip:
     joints = len(clip.skeleton)
-    parts = np.array_split(curves, min(1 + curves.size // _AT_ONCE, len(channels)), axis=1)
-    curves = np.hstack([_filtered(part, clip.fps, strength) for part in parts])
+    curves = np.hstack([_filtered(part, clip.fps, strength) for part in _few_at_a_time(curves)])
     rotations, translations, turns = np.array(clip.rotations), np.array(clip.translations), channels < joints
     rotations[:, channels[turns]] = unit(curves[:, turns])
     translations[:, channels[~turns] - joints] = curves[:, ~turns, :3] * lever(clip)
     return replace(clip, rotations=rotations, translations=translations)
+
+
+def _few_at_a_time(curves: Array) -> list[Array]:
+    return np.array_split(curves, min(1 + curves.size // _AT_ONCE, curves.shape[1]), axis=1)
 
 
 def _curves(clip: Clip, channels: Array) -> Array:
