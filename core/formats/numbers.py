@@ -58,7 +58,7 @@ def without_gaps(
 
 
 def spelled(values: Array | Sequence[float]) -> str:
-    return spelled_rows(np.reshape(values, (1, -1)))[0]
+    return " ".join(f"{value:z.6f}" for value in np.ravel(values).tolist())
 
 
 def spelled_rows(rows: Array) -> list[str]:
