@@ -15,6 +15,7 @@ from support import captured, mocap, random_clip, unlabelled
 from motion_overlay.overlay_addon.bridge.curves import assign  # isort: skip
 from motion_overlay.core.preview.camera import ground_under  # isort: skip
 from motion_overlay.core.preview.mannequin_body import mannequin  # isort: skip
+from motion_overlay.overlay_addon.runtime import is_stale  # isort: skip
 from motion_overlay.overlay_addon.stage.staging import parts  # isort: skip
 
 RIGS = [
@@ -217,3 +218,11 @@ def test_the_camera_follows_a_cyclic_action_to_the_scenes_end(scene, files):
     hips = armature.matrix_world @ armature.pose.bones["Hips"].head
     assert hips.y < -10
     assert (scene.camera.parent.matrix_world.translation - hips).xy.length < 0.3
+
+
+def test_setting_the_stage_for_another_action_leaves_results_up_to_date(scene):
+    ops.load_samples(show=True)
+    ops.overlay(repair=True)
+    assign(bpy.data.objects["Samples"], bpy.data.actions["jog"])
+    ops.set_stage()
+    assert len(parts(scene, "Mannequin")) == 1 and not is_stale(bpy.data.actions["walk_drink"])
