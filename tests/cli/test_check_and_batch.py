@@ -1,5 +1,6 @@
 """`check` and `batch`, with real worker processes, a real kill and a real cluster."""
 
+import glob
 import json
 import subprocess
 import sys
@@ -25,8 +26,13 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def results_so_far(folder):
+    """On Python 3.11, `Path.glob` fails if the batch removes its scratch folder meanwhile."""
+    return glob.glob("*/*/*.bvh", root_dir=folder)
+
+
 def wait_for_a_result(folder, running):
-    while running() and not any(folder.glob("*/*/*.bvh")):
+    while running() and not results_so_far(folder):
         time.sleep(0.002)
 
 
@@ -87,7 +93,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(library, tmp_path):
         def lose_one():
             wait_for_a_result(tmp_path, lambda: workers[1].poll() is None)
             workers[0].kill()
-            lost_at.append(len(list(tmp_path.rglob("*.bvh"))))
+            lost_at.append(len(results_so_far(tmp_path)))
 
         try:
             cluster.wait_for_workers(2, timeout=60)
