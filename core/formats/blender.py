@@ -40,7 +40,9 @@ def in_blender(function: str, *arguments: Any, progress: Progress = unwatched) -
     A function that yields its progress is run to its end.
     """
     if not (os.environ.get(PROGRAM) or "bpy" in sys.modules or find_spec("bpy")):
-        raise BlenderMissing("Blender's Python module is not installed. On Python 3.11 or 3.13: pip install bpy")
+        raise BlenderMissing(
+            'Blender\'s Python module is not installed. On Python 3.11: pip install "bpy<5". On 3.13: pip install bpy'
+        )
     with temporary_folder() as scratch:
         letter, log = scratch / "letter", scratch / "log"
         letter.write_bytes(pickle.dumps((function, arguments)))

@@ -1,5 +1,6 @@
 """The commands that run Blender in a child process."""
 
+import glob
 import json
 import os
 import signal
@@ -90,7 +91,7 @@ def test_ctrl_c_leaves_nothing(clips, tmp_path):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     ) as run:
-        while run.poll() is None and not any(scratch.glob("*/*/000000.png")):
+        while run.poll() is None and not glob.glob("*/*/000000.png", root_dir=scratch):
             time.sleep(0.1)
         run.send_signal(signal.SIGINT)
         assert (run.stderr.read(), run.wait()) == ("motion-overlay: cancelled\n", 130)
