@@ -23,7 +23,6 @@ def samples(studio: Any) -> Steps:
 
 def first_overlay(studio: Any) -> Steps:
     yield from samples(studio)
-    yield from studio.press("overlay")
     yield from studio.look(40, yaw=-55)
 
 
@@ -82,7 +81,7 @@ def own_overlay(studio: Any) -> Steps:
     yield from own_character(studio)
     studio.scene.motion_overlay.base = bpy.data.actions["walk_Hero"]
     yield from studio.press("overlay")
-    yield from studio.look(42, distance=3, yaw=-25)
+    yield from studio.look(42, distance=3, yaw=-65)
 
 
 def loops(studio: Any) -> Steps:
@@ -112,7 +111,7 @@ def engines(studio: Any) -> Steps:
 
 def shots(studio: Any) -> Steps:
     yield from samples(studio)
-    yield from studio.press("shot")
+    yield from studio.press("shot", arrive=200)
     yield from studio.press("add_beat", kind="action", action="drink", frame=60, last=150)
     yield from studio.settled()
     yield from studio.look(105, distance=4.2, yaw=-35, pitch=68)
@@ -128,7 +127,7 @@ def graphs(studio: Any) -> Steps:
     yield from studio.press("walk")
     studio.scene.frame_end = int(panel.result.frame_range[1])
     yield from studio.press("show_paths", points="LeftFoot, RightFoot")
-    yield from studio.look(80, distance=5.5, yaw=35, pitch=62)
+    yield from studio.look(80, distance=7, yaw=35, pitch=62)
 
 
 def driving(studio: Any) -> Steps:
@@ -138,7 +137,7 @@ def driving(studio: Any) -> Steps:
         bpy.ops.motion_overlay.drive("INVOKE_DEFAULT")  # type: ignore[attr-defined]
     while not studio.is_waiting_for_keys():
         yield 0.5
-    studio.key("A")
+    studio.key("D")
     yield 3.0
     studio.key("TWO")
     yield 0.5

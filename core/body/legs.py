@@ -40,7 +40,7 @@ def _eased(depths: Array, fps: float, is_cycle: bool) -> Array:
     """At least as deep. A cycle is eased across its seam, and so stays closed."""
     margin = int(np.ceil(8 * _SETTLING * fps)) * is_cycle
     padded = depths[np.arange(-margin, len(depths) + margin) % (len(depths) - is_cycle)]
-    return np.maximum(depths, envelope(padded, _SETTLING, fps)[margin : margin + len(depths)])
+    return np.maximum(depths, envelope(padded, _SETTLING, fps, keep_ends=True)[margin : margin + len(depths)])
 
 
 def foot_rotations(clip: Clip) -> Array:

@@ -62,9 +62,9 @@ def running_rank(values: Array, frames: int, rank: int) -> Array:
     return np.sort(sliding_window_view(padded, frames, axis=0))[..., rank]
 
 
-def envelope(needed: Array, seconds: float, fps: float, hold: float = 2) -> Array:
+def envelope(needed: Array, seconds: float, fps: float, hold: float = 2, *, keep_ends: bool = False) -> Array:
     """Each peak held for `hold` times these seconds to either side, then smoothed. At 2, next to none is cut."""
-    return smooth(running_max(needed, 2 * round(hold * seconds * fps) + 1), seconds, fps, keep_ends=False)
+    return smooth(running_max(needed, 2 * round(hold * seconds * fps) + 1), seconds, fps, keep_ends=keep_ends)
 
 
 def smooth_rotations(rotations: Array, seconds: float, fps: float) -> Array:

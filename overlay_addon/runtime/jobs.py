@@ -75,7 +75,7 @@ class Job(Operator):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return f"Wait for {_running[0].title}, or press Esc" if _running else super().obstacle(context)
+        return f"{_running[0].title} is under way. Esc stops it" if _running else super().obstacle(context)
 
     def steps(self, context: Any) -> Steps[None]:
         raise NotImplementedError

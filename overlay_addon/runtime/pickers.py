@@ -41,7 +41,7 @@ def active_armature(context: Any) -> Any:
     """The active object if it is one, or else the one that it is bound to or hangs on. None without."""
     active = context.view_layer.objects.active
     near = [active, active.find_armature(), active.parent] if active else []
-    return next((thing for thing in near if thing and _is_armature(None, thing)), None)
+    return next((thing for thing in near if is_in_scene(thing) and thing.type == "ARMATURE"), None)
 
 
 def frame_property(label: str, description: str) -> Any:

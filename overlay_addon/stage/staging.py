@@ -8,13 +8,12 @@ import numpy as np
 from ...core import Ground, MotionError
 from ...core.body import with_roles_if_any
 from ...core.matching import size_of
-from ...core.motion import UP, Array, length
+from ...core.motion import UP, Array
 from ...core.preview import Skin, ground_under, mannequin, opening_heading, some_frames, travel
 from ..bridge import (
     Animation,
     bind,
     check_version,
-    coordinates,
     find_source,
     key_path,
     meshes_on,
@@ -32,7 +31,6 @@ _KEY = "motion_overlay_stage"
 _LENS, _DISTANCE = 50.0, 3.6  # millimetres; body heights
 _ASIDE, _PITCH = np.radians(35), np.radians(10)
 _FLOOR_MARGIN = 15.0  # metres
-_SNUG = 0.015  # metres by which a mannequin may be off for an action, as its feet are set for another
 
 
 def part_of(block: Any) -> str | None:
@@ -124,10 +122,7 @@ def _dress(scene: Any, animation: Animation, skin: Skin, colour: scenery.Colour)
     materials = list(worn[0].data.materials) if worn else scenery.body_materials(name, colour)
     thing = bpy.data.objects.new(name, scenery.skin_mesh(name, skin, materials))
     bind(thing, animation, skin.vertices, skin.weights)
-    if len(worn) == 1 and _is_as_good(worn[0], thing, _SNUG * size_of(animation.clip)):
-        remove_objects([thing])  # another skin would put every result that was made for this one out of date
-    else:
-        _replace(scene, worn, thing, "Mannequin", name)
+    _replace(scene, worn, thing, "Mannequin", name)
 
     idle = [animation.rig.bones[joint] for joint in helpers_of(animation) if skin.weights[:, joint].any()]
     if idle and armature.data.library:
@@ -135,13 +130,6 @@ def _dress(scene: Any, animation: Animation, skin: Skin, colour: scenery.Colour)
     for bone in idle:
         bone.use_deform = True
     return [f"Turned Deform on for {len(idle)} bones of {armature.name}, which the mannequin needs."] if idle else []
-
-
-def _is_as_good(worn: Any, fitted: Any, metres: float) -> bool:
-    was, now = (coordinates(thing.data.vertices) for thing in (worn, fitted))
-    is_bound = worn.find_armature() == fitted.parent and worn.vertex_groups.keys() == fitted.vertex_groups.keys()
-    unit = metres_per_blender_unit() * max(fitted.parent.matrix_world.to_scale(), key=abs)
-    return is_bound and len(was) == len(now) and bool(length((was - now) * unit).max() < metres)
 
 
 def _lay_floor(scene: Any, covered: Array, ground: Ground, size: float) -> None:

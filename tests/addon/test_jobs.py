@@ -54,7 +54,7 @@ def test_every_ending_cleans_up(ending):
     job._run = jobs.Run("Work", steps(), window)
     assert send("TIMER") == send("MIDDLEMOUSE") == {"PASS_THROUGH"}
     assert send("X") == {"RUNNING_MODAL"}
-    assert "Wait for Work" in jobs.Job.obstacle(bpy.context)
+    assert "Work is under way" in jobs.Job.obstacle(bpy.context)
     go.set()
     if ending == "load":
         jobs.Job.cancel(job, window)

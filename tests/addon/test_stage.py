@@ -223,6 +223,9 @@ def test_the_camera_follows_a_cyclic_action_to_the_scenes_end(scene, files):
 def test_setting_the_stage_for_another_action_leaves_results_up_to_date(scene):
     ops.load_samples(show=True)
     ops.overlay(repair=True)
-    assign(bpy.data.objects["Samples"], bpy.data.actions["jog"])
+    rig, worn = bpy.data.objects["Samples"], skin_at(parts(scene, "Mannequin")[0], 1)
+    assign(rig, bpy.data.actions["jog"])
     ops.set_stage()
-    assert len(parts(scene, "Mannequin")) == 1 and not is_stale(bpy.data.actions["walk_drink"])
+    assign(rig, bpy.data.actions["walk_drink"])
+    assert np.abs(skin_at(parts(scene, "Mannequin")[0], 1) - worn).max() > 0.001
+    assert not is_stale(bpy.data.actions["walk_drink"])
